@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import components, job_progress, notices, url
-from dashboard.access import GATE, RESTARTED, REVOKED, Visitor
-from dashboard.components import frame
-from dashboard.scope import NothingYetError
+from dashboard import components
+from dashboard.routes.access import GATE, RESTARTED, REVOKED, Visitor
 from dashboard.views import annotate, citances, compare, data, judgements, labels, overview, paste, positions, studies
+from dashboard.widgets import frame, job_progress, notices, url
+from dashboard.widgets.scope import NothingYetError
 from engine.errors import UserError
 
 _OWNERS = [
@@ -25,9 +25,9 @@ _OWNERS = [
 
 
 def main() -> None:
-    st.set_page_config(page_icon=components.FOLDER / "icon.svg", layout="wide")
-    st.logo(str(components.FOLDER / "logo.svg"))
-    st.html(components.FOLDER / "page.css")
+    st.set_page_config(page_icon=components.FOLDER / "page/icon.svg", layout="wide")
+    st.logo(str(components.FOLDER / "page/logo.svg"))
+    st.html(components.FOLDER / "page/page.css")
     frame.show()
     try:
         _show_page()

@@ -40,9 +40,10 @@ def serve(address: Address, db: Location, browser: bool, team: bool = False, alo
     import streamlit as st
     from starlette.middleware import Middleware
 
-    from dashboard import app, claim_checks, components, guard, head_scripts, saving
-    from dashboard.access import GATE
-    from dashboard.components.frame import WithoutErrorDialogs
+    from dashboard import app, components
+    from dashboard.routes import claim_checks, guard, head_scripts, saving
+    from dashboard.routes.access import GATE
+    from dashboard.widgets.frame import WithoutErrorDialogs
     from engine.studies.invitations import any_invitation
 
     os.environ[VARIABLE] = locate(db)

@@ -5,8 +5,8 @@ from html import escape
 
 import streamlit as st
 
-from dashboard import notices, url
-from dashboard.components import FOLDER, reader, study_sheets
+from dashboard.components import FOLDER
+from dashboard.widgets import notices, reader, study_sheets, url
 from engine.studies import blind
 from engine.studies.assignment import Queue, advance
 from engine.studies.invitations import Guest
@@ -51,7 +51,7 @@ def _feedback(comparisons: Sequence[Comparison]) -> None:
     def lines(said: Sequence[str]) -> str:
         return f"<dd>{'<br>'.join(map(escape, said))}</dd>"
 
-    st.html(FOLDER / "data.css")
+    st.html(FOLDER / "page/data.css")
     same = sum(one.agrees for one in comparisons)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(f"You agree with the study's owner on {same} of {len(comparisons)}", anchor=False)

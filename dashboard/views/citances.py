@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from dashboard import downloads, notices, url
-from dashboard.components import citances
-from dashboard.scope import NO_PAPERS, NothingYetError
+from dashboard.widgets import citances, downloads, notices, url
+from dashboard.widgets.scope import NO_PAPERS, NothingYetError
 from engine.citances.cited_papers import ListedPaper, cited_paper, datasets_by_citances, list_papers
 from engine.citances.export import FORMATS, export_links
 from engine.citances.linking import with_typed_citance

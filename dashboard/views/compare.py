@@ -7,11 +7,12 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import notices, url
-from dashboard.components import FOLDER, reader, sheets
-from dashboard.paper_filter import pick_papers
-from dashboard.run_picker import pick_runs
-from dashboard.scope import asked_runs, pick_scope, results_of
+from dashboard.components import FOLDER
+from dashboard.routes import sheets
+from dashboard.widgets import notices, reader, url
+from dashboard.widgets.paper_filter import pick_papers
+from dashboard.widgets.run_picker import pick_runs
+from dashboard.widgets.scope import asked_runs, pick_scope, results_of
 from engine.errors import UserError
 from engine.labels.context import task_taxonomy
 from engine.labels.review_state import papers_labelled, reviewed_by
@@ -37,7 +38,7 @@ _ONLY = {REFERENCED: "have a reference", SHARED: "all systems share", SCORED: "h
 
 def show() -> None:
     place = _follow_label_link()
-    st.html(FOLDER / "compare.css")
+    st.html(FOLDER / "reader/compare.css")
     remarks = st.container()  # above the toolbar, which shares its row with the paper's title
     with st.container(key="beside-title"), st.container(horizontal=True, key="toolbar", gap="xsmall"):
         scope = pick_scope(compact=True)

@@ -7,11 +7,11 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts, downloads, notices, url
 from dashboard.palette import REFERENCE as REFERENCE_LOOK
 from dashboard.palette import looks
-from dashboard.paper_filter import Conditions
-from dashboard.scope import results_of
+from dashboard.widgets import charts, downloads, notices, url
+from dashboard.widgets.paper_filter import Conditions
+from dashboard.widgets.scope import results_of
 from engine.labels.measures import Measure
 from engine.labels.review_state import labels_edition
 from engine.names import REFERENCE

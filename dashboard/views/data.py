@@ -4,7 +4,8 @@ from html import escape
 
 import streamlit as st
 
-from dashboard import components, importers, job_progress, notices, result_importers, score_form, task_form, url
+from dashboard import components
+from dashboard.widgets import importers, job_progress, notices, result_importers, score_form, task_form, url
 from engine.errors import UserError
 from engine.jobs.queue import cancel_job, start_job
 from engine.jobs.requests import RunSystems
@@ -19,7 +20,7 @@ _JOBS_SHOWN = 5
 
 
 def show() -> None:
-    st.html(components.FOLDER / "data.css")
+    st.html(components.FOLDER / "page/data.css")
     datasets, known = stored_datasets(), scopes()
     left, right = st.columns([3, 2], gap="large")
     with left:

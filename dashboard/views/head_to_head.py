@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from dashboard import downloads, notices, url
-from dashboard.paper_filter import Conditions, fields_of
-from dashboard.scope import results_of
 from dashboard.views.slices import slice_link
+from dashboard.widgets import downloads, notices, url
+from dashboard.widgets.paper_filter import Conditions, fields_of
+from dashboard.widgets.scope import results_of
 from engine.names import told_apart
 from engine.reports.browsing import SCORED
 from engine.reports.head_to_head import HeadToHead, head_to_head

@@ -5,11 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import downloads, human_importers, notices, url
-from dashboard.paper_filter import Conditions, pick_papers
-from dashboard.run_picker import pick_runs
-from dashboard.scope import asked_runs, pick_scope, results_of
 from dashboard.views import correlations
+from dashboard.widgets import downloads, human_importers, notices, url
+from dashboard.widgets.paper_filter import Conditions, pick_papers
+from dashboard.widgets.run_picker import pick_runs
+from dashboard.widgets.scope import asked_runs, pick_scope, results_of
 from engine.labels.review_state import labels_edition
 from engine.reports.agreement import agreement_report
 from engine.reports.judged import judged_outside_studies, system_means

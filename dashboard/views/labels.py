@@ -6,10 +6,10 @@ from urllib.parse import urljoin
 import pandas as pd
 import streamlit as st
 
-from dashboard import charts, downloads, human_importers, notices, url
 from dashboard.palette import looks
-from dashboard.paper_filter import asked_conditions, pick_papers
-from dashboard.scope import asked_runs, pick_scope, results_of
+from dashboard.widgets import charts, downloads, human_importers, notices, url
+from dashboard.widgets.paper_filter import asked_conditions, pick_papers
+from dashboard.widgets.scope import asked_runs, pick_scope, results_of
 from engine.labels.export import FIELDS, Filter, matching_labels, tally_labels
 from engine.labels.formats import FORMATS
 from engine.labels.review_state import labels_edition

@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import notices, url
-from dashboard.paper_filter import pick_papers
-from dashboard.scope import pick_scope, results_of
+from dashboard.widgets import notices, url
+from dashboard.widgets.paper_filter import pick_papers
+from dashboard.widgets.scope import pick_scope, results_of
 from engine.errors import UserError
 from engine.labels.question_file import question_from, read_questions
 from engine.labels.questions import Question

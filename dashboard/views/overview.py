@@ -5,12 +5,12 @@ from html import escape
 
 import streamlit as st
 
-from dashboard import charts, downloads, notices, url
 from dashboard.palette import Look, looks
-from dashboard.paper_filter import Conditions, pick_papers
-from dashboard.run_picker import pick_runs
-from dashboard.scope import asked_runs, pick_scope, results_of
 from dashboard.views import correlations, head_to_head, slices
+from dashboard.widgets import charts, downloads, notices, url
+from dashboard.widgets.paper_filter import Conditions, pick_papers
+from dashboard.widgets.run_picker import pick_runs
+from dashboard.widgets.scope import asked_runs, pick_scope, results_of
 from engine.names import told_apart
 from engine.reports.leaderboard import STATISTICS, Leaderboard, Scores, counted_results, leaderboard, ranked
 from engine.reports.leaderboard_tables import leaderboard_document, leaderboard_drawings

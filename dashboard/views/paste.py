@@ -8,8 +8,8 @@ from itertools import count, islice
 
 import streamlit as st
 
-from dashboard import drafts, notices, url
-from dashboard.components import citances, frame, reader, sheets
+from dashboard.routes import drafts, sheets
+from dashboard.widgets import citances, frame, notices, reader, url
 from engine.citances.linking import linked_live
 from engine.errors import UserError
 from engine.pipeline.evaluation import Failure, Result, evaluate, profile

@@ -5,10 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import charts, downloads, notices, palette, url
-from dashboard.paper_filter import Conditions, pick_papers
-from dashboard.run_picker import pick_runs
-from dashboard.scope import asked_runs, pick_scope, results_of
+from dashboard import palette
+from dashboard.widgets import charts, downloads, notices, url
+from dashboard.widgets.paper_filter import Conditions, pick_papers
+from dashboard.widgets.run_picker import pick_runs
+from dashboard.widgets.scope import asked_runs, pick_scope, results_of
 from engine.analysis.positions import BINS, Positions, count_positions
 from engine.names import REFERENCE
 from engine.reports.results import with_alignments

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from dashboard import downloads, notices, url
-from dashboard.paper_filter import Conditions, asked_conditions, field_choices, fields_of
-from dashboard.scope import results_of
+from dashboard.widgets import downloads, notices, url
+from dashboard.widgets.paper_filter import Conditions, asked_conditions, field_choices, fields_of
+from dashboard.widgets.scope import results_of
 from engine.analysis.conditions import parse_condition
 from engine.analysis.slices import Slice, field_title, within
 from engine.labels.review_state import labels_edition

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import downloads, url
 from dashboard.views import new_study, study_annotators, study_design, study_judging, study_report
+from dashboard.widgets import downloads, url
 from engine.studies.archive import export_study
 from engine.studies.study import list_studies
 

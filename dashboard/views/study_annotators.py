@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 import streamlit as st
 
-from dashboard import notices
+from dashboard.widgets import notices
 from engine.errors import UserError
 from engine.studies.invitations import guest_with, invite, namesake_warning, revoke
 from engine.studies.management import leave_out

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import notices, url
+from dashboard.widgets import notices, url
 from engine.studies.design import MAX_GUIDELINES
 from engine.studies.management import delete_study, has_judgements, set_guidelines
 from engine.studies.study import Study

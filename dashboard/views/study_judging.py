@@ -5,8 +5,7 @@ from urllib.parse import quote
 
 import streamlit as st
 
-from dashboard import notices, url
-from dashboard.components import reader, study_sheets
+from dashboard.widgets import notices, reader, study_sheets, url
 from engine.store.datasets import database_id
 from engine.studies.adjudication import load_cases, sheet_of
 from engine.studies.sheet import owners_sheet

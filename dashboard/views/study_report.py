@@ -7,8 +7,8 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import charts, downloads, notices, url
 from dashboard.palette import looks
+from dashboard.widgets import charts, downloads, notices, url
 from engine.errors import UserError
 from engine.labels.review_state import labels_edition
 from engine.studies.figures import study_drawings

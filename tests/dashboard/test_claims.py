@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
-from dashboard.components import sheets
+from dashboard.routes import sheets
 
 BODY = (
     "Obesity is common. We gave metformin 🧪 to 48 <b>rats</b> for 12 weeks. Their weight fell by 10% in that time. "
@@ -103,7 +103,7 @@ def test_a_pasted_paper_is_checked_by_a_real_model(person, small_entailment_mode
 
 @pytest.mark.parametrize("name", ["support", "second-opinion"])
 def test_stored_verdicts_are_shown_with_no_model_at_hand(db, chat_checker, configure, monkeypatch, name):
-    from dashboard.components.open_papers import open_paper
+    from dashboard.routes.open_papers import open_paper
     from engine.reports.paper_view import load_paper_view
     from engine.reports.results import load_results
     from engine.store.datasets import scopes
