@@ -57,6 +57,7 @@ lint: $(VENV)/installed-dev node_modules/.installed ## Run ruff, mypy, the impor
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python .ci/payload_types.py > .ci/payloads.d.ts
 	npm run lint --silent
 
 bench: $(VENV)/installed-bench browser fairseq-env ## Measure speed beside other tools

@@ -85,7 +85,7 @@ def server_kills(folder: Path, times: int) -> Iterator[bool]:
     for _ in range(times):
         with serving(db) as (url, process), suppress(OSError, HTTPException):
             for sent, key in enumerate(map(str, numbers)):
-                change = {"id": key, "label": key, "annotator": "bench", "summary": 1, "set": span}
+                change = {"id": key, "label": key, "annotator": f"rater-{key}", "summary": 1, "set": span}
                 body = json.dumps({"database": database_id(db), "summaries": [], "changes": [change]}).encode()
                 LOCAL.open(Request(f"{url}/reviews", body, {"Content-Type": "application/json", "Origin": url})).read()
                 acknowledged.add(key)

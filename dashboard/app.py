@@ -1,17 +1,17 @@
-"""The frame around every page."""
+"""The script that Streamlit runs: the navigation, and the frame around every page."""
 
-from functools import partial
+from urllib.parse import urljoin
 
 import streamlit as st
 
-from dashboard import components
-from dashboard.routes.access import GATE, RESTARTED, REVOKED, Visitor
-from dashboard.views import annotate, citances, compare, data, judgements, labels, overview, paste, positions, studies
-from dashboard.widgets import frame, job_progress, notices, url
-from dashboard.widgets.scope import NothingYetError
+from dashboard.cached import NothingYetError
+from dashboard.routes.access import GATE
+from dashboard.routes.assets import FOLDER
+from dashboard.views import citances, compare, data, judgements, labels, overview, paste, positions, studies
+from dashboard.widgets import embedded, job_progress, notices, url
 from engine.errors import UserError
 
-_OWNERS = [
+_PAGES = [
     (overview.show, "Overview", "overview"),
     (compare.show, "Compare", "compare"),
     (positions.show, "Positions", "positions"),
@@ -25,45 +25,37 @@ _OWNERS = [
 
 
 def main() -> None:
-    st.set_page_config(page_icon=components.FOLDER / "page/icon.svg", layout="wide")
-    st.logo(str(components.FOLDER / "page/logo.svg"))
-    st.html(components.FOLDER / "page/page.css")
-    frame.show()
-    try:
-        _show_page()
-    except NothingYetError as error:
-        notices.info(str(error))
-        with st.container(horizontal=True):
-            st.page_link(st.session_state["pages"]["data"], label="Add papers or run systems", icon=":material/upload:")
-            st.page_link(st.session_state["pages"]["paste"], label="Try one paper", icon=":material/content_paste:")
-    except UserError as error:
-        notices.error(str(error))
+    st.set_page_config(page_icon=FOLDER / "page/icon.svg", layout="wide")
+    st.logo(str(FOLDER / "page/logo.svg"))
+    st.html(FOLDER / "page/page.css")
+    with (frame := st.container(key="frame")):
+        embedded.frame()
+    pages = {path: st.Page(show, title=title, url_path=path) for show, title, path in _PAGES}
+    with st.container(key="page"):
+        try:
+            _show_page(list(pages.values()))
+        except NothingYetError as error:
+            notices.info(str(error))
+            with st.container(horizontal=True):
+                st.page_link(pages["data"], label="Add papers or run systems", icon=":material/upload:")
+                st.page_link(pages["paste"], label="Try one paper", icon=":material/content_paste:")
+        except UserError as error:
+            notices.error(str(error))
+    with frame:
+        url.write_filled()
 
 
-def _show_page() -> None:
+def _show_page(pages: list[st.Page]) -> None:
     visitor = GATE.visitor(st.context.cookies)
-    if not visitor:
+    if not visitor.owner:
         raise UserError("This browser has no valid link. Open yours again, or ask for a new one.")
-    pages = {path: st.Page(show, title=title, url_path=path) for show, title, path in _OWNERS if visitor.owner}
     if visitor.guests:
-        pages["annotate"] = st.Page(partial(_annotate, visitor), title="Annotate", url_path="annotate")
-    st.session_state["pages"] = pages
-    page = st.navigation(list(pages.values()), position="top")
+        pages.append(st.Page(urljoin(st.context.url or GATE.url, "/annotate"), title="Annotate"))
+    page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Sumscope")
-    if page.title != "Annotate":  # a job's progress names systems
-        job_progress.show()
+    job_progress.show()
     with url.remembering(page.url_path):
         page.run()
 
 
-def _annotate(visitor: Visitor) -> None:
-    """Shows the queue that the URL names, since a browser may hold invitations to several studies."""
-    key = st.query_params.get("invitation") or st.session_state.get("invitation") or list(visitor.guests)[-1]
-    if not visitor.owner and GATE.was_owner(st.context.cookies):
-        notices.info(RESTARTED)
-    if key not in visitor.guests:
-        raise UserError(REVOKED)
-    st.session_state["invitation"] = key
-    if "invitation" not in st.query_params:
-        url.put("invitation", key)
-    annotate.show(visitor.guests[key])
+main()

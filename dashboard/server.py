@@ -4,14 +4,14 @@ import errno
 import os
 import socket
 import sys
-import tomllib
 import webbrowser
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import resources
+from pathlib import Path
 from threading import Timer
 from typing import Any, NamedTuple
 
+from dashboard.configuration import streamlit_options
 from engine.errors import UserError, advise_for_pages
 from engine.store.connection import VARIABLE, Location, connect, locate
 
@@ -40,10 +40,8 @@ def serve(address: Address, db: Location, browser: bool, team: bool = False, alo
     import streamlit as st
     from starlette.middleware import Middleware
 
-    from dashboard import app, components
-    from dashboard.routes import claim_checks, guard, head_scripts, saving
+    from dashboard.routes import assets, guard, reading, saving, sign_in
     from dashboard.routes.access import GATE
-    from dashboard.widgets.frame import WithoutErrorDialogs
     from engine.studies.invitations import any_invitation
 
     os.environ[VARIABLE] = locate(db)
@@ -77,14 +75,9 @@ def serve(address: Address, db: Location, browser: bool, team: bool = False, alo
             Timer(0.5, webbrowser.open, [link]).start()
         yield
 
-    config = dict(_dotted(tomllib.loads(resources.files("dashboard.settings").joinpath("config.toml").read_text())))
+    config = streamlit_options()
     config |= {"server.address": address.host, "server.port": address.port, "browser.serverAddress": host}
-    routes = [components.ASSETS, guard.JOIN, *saving.ROUTES, *claim_checks.ROUTES]
-    middleware = [Middleware(guard.Guard), Middleware(WithoutErrorDialogs), Middleware(head_scripts.HeadScripts)]
+    routes = [*assets.ROUTES, *sign_in.ROUTES, *saving.ROUTES, *reading.ROUTES]
     advise_for_pages()
-    st.App(app.main, lifespan=announce, routes=routes, middleware=middleware).run(config=config)
-
-
-def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        yield from _dotted(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
+    script = str(Path(__file__).with_name("app.py"))
+    st.App(script, lifespan=announce, routes=routes, middleware=[Middleware(guard.Guard)]).run(config=config)

@@ -3,7 +3,9 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
+from engine.errors import UserError
 from engine.studies.blind import invitation_key
 from engine.studies.invitations import Guest, any_invitation, guest_with
 
@@ -12,6 +14,16 @@ RESTARTED = (
     "The server was restarted, so the owner's link is new. Open the one that “sumscope serve” has printed, "
     "in this browser."
 )
+_SIGNED_OUT = "This browser was signed out of this queue, or another link to its study was opened. Open yours again."
+
+
+class NoAccessError(UserError):
+    """The browser does not hold the invitation that it names."""
+
+
+def annotator_name(cookies: Mapping[str, str]) -> str:
+    """Returns the name under which the owner labels in this browser, or "" until one is given."""
+    return unquote(cookies.get("sumscope_annotator", ""))
 
 
 @dataclass(frozen=True)
@@ -44,9 +56,9 @@ class Gate:
         """Each invitation has a cookie of its own, so that one browser can work on several studies."""
         return f"sumscope_guest_{self.port}_{invitation_key(guest)}"
 
-    def invitations(self, cookies: Mapping[str, str]) -> list[str]:
-        """Returns the browser's invitation tokens, open or not."""
-        return [token for name, token in cookies.items() if name.startswith(f"sumscope_guest_{self.port}_")]
+    def invitations(self, cookies: Mapping[str, str]) -> dict[str, str]:
+        """Returns the browser's invitation tokens, open or not, by their cookies' names."""
+        return {name: token for name, token in cookies.items() if name.startswith(f"sumscope_guest_{self.port}_")}
 
     @property
     def owner_link(self) -> str:
@@ -63,9 +75,17 @@ class Gate:
         return secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
 
     def visitor(self, cookies: Mapping[str, str]) -> Visitor:
-        tokens = self.invitations(cookies)
+        tokens = self.invitations(cookies).values()
         owner = self.is_owners(cookies.get(self.owner_cookie, "")) or not (self.is_team() or tokens)
         return Visitor(owner, {invitation_key(guest): guest for guest in map(guest_with, tokens) if guest})
+
+    def guest(self, cookies: Mapping[str, str], key: str | None) -> Guest:
+        """Returns the holder of the invitation with this key; with none, of the browser's newest."""
+        guests = self.visitor(cookies).guests
+        if guest := guests.get(key or next(reversed(list(guests)), "")):
+            return guest
+        is_revoked = any(name.endswith(f"_{key}") for name in self.invitations(cookies))
+        raise NoAccessError(REVOKED if is_revoked else _SIGNED_OUT)
 
     def was_owner(self, cookies: Mapping[str, str]) -> bool:
         """Returns whether the browser holds the owner's token of an earlier server at this port."""

@@ -1,61 +1,93 @@
-"""A summary's sentences beside their evidence, and its suggestions, as the reader draws them."""
+"""A summary's suggestions, and its sentences beside their evidence, as findings."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
-from typing import Any
+from dataclasses import dataclass
 
+from dashboard.routes.payloads import Checked, Claim, Finding, Maker, Run
 from engine.labels.taxonomy import Taxonomy
 from engine.suggestions import suggest
 from engine.support.differences import differences
 from engine.support.evidence import find_evidence
-from engine.support.results import Claim, Support
+from engine.support.results import Support
 from engine.support.statements import statements
 from engine.text import Span, Text
 
+_TYPES = {"unsupported": "Unsupported", "contradicted": "Wrong claim"}
 
-def drawn(summary: Text, source: Text, support: Support | None) -> dict[str, Any]:
-    """Without `support`, a written sentence has its evidence and no verdict, which needs no model."""
-    claims = {claim.start: claim for claim in support.sentences} if support else {}
-    sentences = [
-        {"index": index, **_sentence(summary.sentences[index], copy_of, claims.get(summary.spans[index][0]), source)}
-        for index, _, copy_of in statements(summary, source)
+
+@dataclass(frozen=True)
+class Checkable:
+    """One card's text. `stored` is what `score` found, and `taxonomy` has the types that may be suggested in it."""
+
+    text: Text
+    source: Text
+    stored: Support | None = None
+    taxonomy: Taxonomy | None = None
+    reference: int | None = None  # its number, if it is one
+
+
+def suggestions(text: Text, source: Text, taxonomy: Taxonomy | None, support: Support | None = None) -> list[Finding]:
+    if taxonomy is None:
+        return []
+    maker = Maker(kind="model", name=support.model) if support else Maker(kind="rule", name="")
+    return [
+        finding((one.start, one.end), one.type, maker, one.reason, [] if one.evidence is None else [one.evidence])
+        for one in suggest(text, source, support)
+        if one.type in taxonomy and "summary" in taxonomy[one.type].targets
     ]
-    if support:
-        return {"sentences": sentences, "support": support.support, "model": support.model, "notes": support.notes}
-    all_copied = all(sentence["copied"] for sentence in sentences)
-    return {"sentences": sentences, "support": float(bool(sentences)) if all_copied else None, "model": "", "notes": []}
 
 
-def suggestions(
-    summary: Text, source: Text, taxonomy: Taxonomy, support: Support | None = None
-) -> list[dict[str, Any]]:
-    found = suggest(summary, source, support)
-    return [asdict(one) for one in found if one.type in taxonomy and "summary" in taxonomy[one.type].targets]
+def checked(card: Checkable, support: Support | None) -> Checked:
+    """Without `support`, a written sentence has its evidence and no verdict, which needs no model."""
+    claims = [_claim(card, index, copy_of, support) for index, _, copy_of in statements(card.text, card.source)]
+    if support is None:
+        share = float(bool(claims)) if all(claim["copied"] for claim in claims) else None
+        return Checked(claims=claims, support=share, model="", notes=[], findings=None)
+    findings = suggestions(card.text, card.source, card.taxonomy, support)
+    return Checked(claims=claims, support=support.support, model=support.model, notes=support.notes, findings=findings)
 
 
-def _sentence(sentence: str, copy_of: int | None, claim: Claim | None, source: Text) -> dict[str, Any]:
-    if copy_of is not None:
-        judged = {"verdict": "supported", "support": 1.0, "reason": "", "copied": True}
-        return judged | {"runs": [(sentence, False)], "evidence": [{"index": copy_of, "runs": []}]}
-    evidence = claim.evidence_indices if claim else find_evidence(sentence, source)
-    swaps, lacking = differences(sentence, evidence, source)
+def finding(span: Span, kind: str, maker: Maker, reason: str, evidence: Iterable[int]) -> Finding:
+    return Finding(
+        target="summary",
+        text=0,
+        start=span[0],
+        end=span[1],
+        type=kind,
+        severity=None,
+        maker=maker,
+        reason=reason,
+        evidence=list(evidence),
+    )
+
+
+def _claim(card: Checkable, index: int, copy_of: int | None, support: Support | None) -> Claim:
+    sentence, span, source = card.text.sentences[index], card.text.spans[index], card.source
+    judged = next((one for one in support.sentences if one.start == span[0]), None) if support else None
+    if copy_of is None:
+        evidence = list(judged.evidence_indices if judged else find_evidence(sentence, source))
+        swaps, lacking = differences(sentence, evidence, source)
+        verdict, share = (judged.verdict, judged.support) if judged else (None, None)
+    else:
+        evidence, swaps, lacking, verdict, share = [copy_of], [], [], "supported", 1.0
+    maker = Maker(kind="model", name=support.model if support else "")
     return {
-        "verdict": claim and claim.verdict,
-        "support": claim and claim.support,
-        "reason": claim.reason if claim else "",
-        "copied": False,
+        **finding(span, _TYPES.get(verdict or "", ""), maker, judged.reason if judged else "", evidence),
+        "target": "summary" if card.reference is None else "reference",
+        "text": card.reference or 0,
+        "index": index,
+        "verdict": verdict,
+        "support": share,
+        "copied": copy_of is not None,
         "runs": _runs(sentence, (0, len(sentence)), [*lacking, *(swap.said for swap in swaps)]),
-        "evidence": [
-            {
-                "index": index,
-                "runs": _runs(source.content, source.spans[index], (s.instead for s in swaps if s.sentence == index)),
-            }
-            for index in evidence
+        "quotes": [
+            _runs(source.content, source.spans[at], (swap.instead for swap in swaps if swap.sentence == at))
+            for at in evidence
         ],
     }
 
 
-def _runs(content: str, whole: Span, marked: Iterable[Span]) -> list[tuple[str, bool]]:
+def _runs(content: str, whole: Span, marked: Iterable[Span]) -> list[Run]:
     """Cuts a span of a text into runs, each with whether it is marked. Marks may overlap."""
     runs, (done, last) = [], whole
     for start, end in sorted(marked):

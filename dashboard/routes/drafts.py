@@ -2,40 +2,44 @@
 
 import secrets
 import threading
-from dataclasses import dataclass, field
 
-from engine.pipeline.evaluation import Failure, Result
-from engine.text import Paper
+from cachetools import LRUCache
+from starlette.requests import Request
 
-_HELD = 50
+from dashboard.routes import sheets
+from dashboard.routes.payloads import Message, Page
+from dashboard.routes.sheets import Shown
+from engine.pipeline.draft import Draft
+from engine.pipeline.evaluation import Failure, profile
+from engine.pipeline.live import example_of
+from engine.reports.paper_view import Entry, PaperView
 
+GONE = "The server no longer holds that paper, as happens when it is restarted. Summarise it again."
 
-@dataclass
-class Draft:
-    """A paper that is not stored, with the summaries made so far by task and system."""
-
-    paper: Paper
-    remote: set[str]  # the systems to whose servers it may be sent
-    results: dict[tuple[str, str], Result | Failure] = field(default_factory=dict)
-
-
-_drafts: dict[str, Draft] = {}  # the one that was used longest ago first
+_drafts: LRUCache[str, Draft] = LRUCache(50)
 _lock = threading.Lock()
 
 
-def hold(paper: Paper, remote: set[str]) -> str:
-    """Returns the key of a new draft. The one that was used longest ago makes room for it."""
-    key = secrets.token_hex(6)
+def hold(draft: Draft) -> str:
+    """Returns the draft's key. The one that was used longest ago makes room for it."""
     with _lock:
-        _drafts[key] = Draft(paper, remote)
-        if len(_drafts) > _HELD:
-            del _drafts[next(iter(_drafts))]
+        _drafts[key := secrets.token_hex(6)] = draft
     return key
 
 
 def find(key: str) -> Draft | None:
-    """Returns the draft, or None if the server has been restarted or has let it go."""
     with _lock:
-        if key in _drafts:
-            _drafts[key] = _drafts.pop(key)
         return _drafts.get(key)
+
+
+def shown(request: Request) -> Shown:
+    """A browser that has the paper already is made to wait for one more of the slow systems."""
+    asked = request.query_params
+    if (draft := find(asked.get("draft", ""))) is None:
+        return Shown(Page(address={}, message=Message(text=GONE)))
+    paper, task = draft.paper, asked.get("task", "")
+    written = draft.summarise(task, slow=int("known" in asked))
+    entries = [Entry(system.name, system.ceiling, result or Failure("Writing…")) for system, result in written]
+    example, title = example_of(paper, task)[0], paper.title.content or "Untitled paper"
+    view = PaperView(paper.id, title, example, profile(example)["reference_alignment"], entries)
+    return Shown(Page(address={}, pending=not all(result for _, result in written)), sheets.compared(view, task))

@@ -1,4 +1,4 @@
-"""Lets through only what its sender may ask for, over HTTP and WebSocket alike, and admits people by their links."""
+"""Lets through only what its sender may ask for, over HTTP and WebSocket alike."""
 
 import ipaddress
 import re
@@ -6,28 +6,23 @@ from collections.abc import Mapping
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection, Request
+from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
-from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from dashboard.routes.access import GATE, RESTARTED, REVOKED, Visitor
+from dashboard.routes.sign_in import with_cookie
 from engine.errors import UserError
-from engine.studies.blind import invitation_key
-from engine.studies.invitations import guest_with
 
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via")
 _FOR_ANYONE = re.compile(r"/join/.*|/_stcore/health")
 _CODE = re.compile(r"/(?:static|assets-\w+)/(?:[\w@~-][\w@~.-]*/?)+")  # Streamlit's and ours; it holds no data
-_FOR_GUESTS = re.compile(
-    r"(?:/annotate)?(?:/|/favicon\.png|/_stcore/(?:stream|health|host-config))?|/annotations|/claims/[\w/]+"
-)
+_FOR_GUESTS = re.compile(r"/annotate|/annotations|/sign-out|/api/queue(?:/claims)?")
 _NO_LINK = (
     "This dashboard needs a link, and this browser has none that is valid. Annotators get theirs from the study's "
     "owner. The owner's is printed by “sumscope serve”."
 )
-_COOKIE_SECONDS = 180 * 24 * 3600
 
 
 def is_loopback(host: str) -> bool:
@@ -60,7 +55,7 @@ class Guard:
         async def remembering(message: Message) -> None:
             """Whoever has the dashboard to themselves stays its owner when they invite somebody."""
             if message["type"] == "http.response.start":
-                cookie = _with_cookie(Response(), request, GATE.owner_cookie, GATE.token).headers["set-cookie"]
+                cookie = with_cookie(Response(), request, GATE.owner_cookie, GATE.token).headers["set-cookie"]
                 MutableHeaders(scope=message).append("set-cookie", cookie)
             await send(message)
 
@@ -90,6 +85,8 @@ def _refusal(request: HTTPConnection) -> Response | None:
         return None if known else PlainTextResponse(str(error) if direct and not GATE.team else "Try again later.", 503)
     if visitor.owner or (visitor.guests and _FOR_GUESTS.fullmatch(path)):
         return None
+    if visitor.guests and path == "/":
+        return RedirectResponse(f"/annotate?{request.url.query}", 303)
     return PlainTextResponse(_reason(visitor, request.cookies), 403)
 
 
@@ -103,23 +100,3 @@ def _reason(visitor: Visitor, cookies: Mapping[str, str]) -> str:
     if GATE.was_owner(cookies):
         reasons.append(RESTARTED)
     return " ".join(reasons) or _NO_LINK
-
-
-def _join(request: Request) -> Response:
-    token = request.path_params["token"]
-    if GATE.is_owners(token):
-        return _with_cookie(RedirectResponse("/", 303), request, GATE.owner_cookie, token)
-    if guest := guest_with(token):
-        queue = "/annotate" if GATE.is_owners(request.cookies.get(GATE.owner_cookie, "")) else "/"
-        response = RedirectResponse(f"{queue}?invitation={invitation_key(guest)}", 303)
-        return _with_cookie(response, request, GATE.guest_cookie(guest), token)
-    return PlainTextResponse("This link is wrong, or was revoked. Ask the study's owner for a new one.", 403)
-
-
-def _with_cookie(response: Response, request: HTTPConnection, name: str, token: str) -> Response:
-    secure = request.headers.get("x-forwarded-proto", request.scope["scheme"]) == "https"
-    response.set_cookie(name, token, _COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure)
-    return response
-
-
-JOIN = Route("/join/{token:path}", _join)

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from dashboard.routes.access import GATE, REVOKED
+from dashboard.routes.access import GATE
 from engine.citances.corrections import apply_corrections, correction_state
 from engine.errors import UserError
 from engine.labels.editing import apply_changes
@@ -42,9 +42,7 @@ def _reviews(request: Request, sent: _Sent) -> dict[str, Any]:
 
 
 def _annotations(request: Request, sent: _Sent) -> dict[str, Any]:
-    guest = GATE.visitor(request.cookies).guests.get(sent.database)
-    if guest is None:
-        raise UserError(REVOKED)
+    guest = GATE.guest(request.cookies, sent.database or "unnamed")
     return blind.exchange(guest, sent.changes, sent.shown)
 
 

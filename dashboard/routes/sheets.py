@@ -1,175 +1,127 @@
-"""Papers as reader.js draws them: compared openly, blinded for an annotator, or with each rater's view to settle."""
+"""Turns a paper and its summaries into what the reader draws."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from dashboard import palette
-from dashboard.routes import claims
-from dashboard.routes.open_papers import Checkable, offer, stored_support
+from dashboard.routes import claims, payloads
+from dashboard.routes.payloads import Card, Page, Paper, Terms
 from engine.analysis.alignment import novel_words
-from engine.labels.reviews import Review
+from engine.hashing import digest
+from engine.labels.context import MAX_NOTE
 from engine.labels.taxonomy import TYPES, Taxonomy
 from engine.metrics.scoring import TITLES
 from engine.names import told_apart
 from engine.pipeline.evaluation import Failure
 from engine.pipeline.live import remarks_on
-from engine.reports.paper_view import Entry, PaperView
-from engine.studies.sheet import Blinded, Sheet, letter
-from engine.studies.study import Study
+from engine.reports.paper_view import Entry, PaperView, Place, stored_support
 from engine.text import Text
 from engine.text.search import find_phrase
 
-Drawn = dict[str, Any]
 
-_NEUTRAL = {"colour": "#5f7fa3", "glyph": ""}
+@dataclass(frozen=True)
+class OpenPaper:
+    """A paper as it is sent, with the texts whose claims may be checked, by their cards' keys."""
 
+    drawn: Paper
+    checkable: Mapping[str, claims.Checkable]
 
-def compared(comparison: PaperView, suggestions: bool = False) -> Drawn:
-    example = comparison.example
-    source, look = example.source, palette.looks(entry.system for entry in comparison.entries)
-    references = [
-        card | {"novel": novel_words(text, source), "alignment": () if number else comparison.reference_alignment}
-        for number, (card, text) in enumerate(zip(_references(example.references), example.references, strict=True))
-    ]
-    short = told_apart(look)
-    cards = [
-        _entry(entry, source, suggestions) | look[entry.system]._asdict() | {"short": short[entry.system]}
-        for entry in comparison.entries
-    ]
-    return {
-        "name": comparison.paper + " (an earlier revision)" * comparison.superseded,
-        "title": comparison.title or comparison.paper,
-        "part": example.task.source,
-        "source": _text(source),
-        "cards": references + cards,
-        "claims": offer(source, _checkable(comparison, TYPES if suggestions else None)),
-    }
+    @cached_property
+    def key(self) -> str:
+        return digest(self.drawn)
 
 
-def _checkable(comparison: PaperView, suggested: Taxonomy | None) -> list[Checkable | None]:
-    """Lists the texts in the order of their cards. Of the references, only the first has stored scores."""
-    source = comparison.example.source
-    found: list[Checkable | None] = [
-        Checkable(text, None if number else stored_support(comparison.reference_scores, text, source))
-        for number, text in enumerate(comparison.example.references)
-    ]
-    for entry in comparison.entries:
-        if isinstance(entry.result, Failure):
-            found.append(None)
-        else:
+class Shown(NamedTuple):
+    """A list's answer to an address."""
+
+    page: Page
+    paper: OpenPaper | None = None
+
+
+def compared(view: PaperView, place: str, suggesting: bool = False, phrase: str = "") -> OpenPaper:
+    """Shows the systems openly. `place` tells the paper from the others of its list, and `phrase` is marked."""
+    source, look = view.example.source, palette.looks(entry.system for entry in view.entries)
+    cards, checkable = references(view.example.references, phrase), {}
+    for number, (one, text) in enumerate(zip(cards, view.example.references, strict=True)):
+        # Only the first reference has a stored alignment and stored scores.
+        one |= {"novel": novel_words(text, source), "alignment": () if number else view.reference_alignment}
+        stored = None if number else stored_support(view.reference_scores, text, source)
+        checkable[one["key"]] = claims.Checkable(text, source, stored, reference=number)
+    short, suggested = told_apart(look), TYPES if suggesting else None
+    for entry in view.entries:
+        cards.append(one := _entry(entry, source, look[entry.system], phrase))
+        one |= {"short": short[entry.system], "ceiling": entry.ceiling}
+        if not isinstance(entry.result, Failure):
             text = entry.result.summary.text
-            found.append(Checkable(text, stored_support(entry.result.scores, text, source), suggested))
-    return found
-
-
-def with_hits(paper: Drawn, phrase: str) -> Drawn:
-    """Marks a phrase wherever the paper's source, references and summaries hold it."""
-
-    def marked(text: Drawn) -> Drawn:
-        return text | {"hits": find_phrase(text["content"], phrase)}
-
-    cards = [card | {"text": marked(card["text"])} if "text" in card else card for card in paper["cards"]]
-    return paper | {"source": marked(paper["source"]), "cards": cards}
-
-
-def blinded(study: Study, sheet: Sheet) -> Drawn:
-    suggested = study.taxonomy if study.design.suggestions else None
-    cards = [
-        _plain(letter(place), one)
-        | {"suggestions": claims.suggestions(one.text, sheet.source, suggested) if suggested else []}
-        for place, one in enumerate(sheet.summaries)
-    ]
-    paper = _unmarked(study, sheet, sheet.title, cards)
-    if study.design.model_verdicts:
-        summaries = [Checkable(one.text, taxonomy=suggested) for one in sheet.summaries]
-        paper["claims"] = offer(sheet.source, [*map(Checkable, sheet.references), *summaries])
-    return paper
-
-
-def to_settle(study: Study, sheet: Sheet, raters: Sequence[Review]) -> Drawn:
-    (summary,) = sheet.summaries
-    views = [
-        _plain(rater.annotator, summary)
-        | {"summary": None, "fixed": _fixed(rater, sheet, study.taxonomy), "done": rater.done}
-        for rater in raters
-    ]
-    return _unmarked(
-        study, sheet, sheet.title or "Untitled paper", [*views, _plain("Settled", summary) | {"colour": "#009e73"}]
+            one["findings"] = claims.suggestions(text, source, suggested)
+            stored = stored_support(entry.result.scores, text, source)
+            checkable[one["key"]] = claims.Checkable(text, source, stored, suggested)
+    paper = Paper(
+        id=place,
+        name=view.paper + " (an earlier revision)" * view.superseded,
+        title=view.title or view.paper,
+        part=view.example.task.source,
+        source=drawn(source, phrase),
+        metadata=view.metadata,
+        unmarked=False,
+        checkable=True,
+        cards=cards,
+        questions=[],
     )
+    return OpenPaper(paper, checkable)
 
 
-def _unmarked(study: Study, sheet: Sheet, title: str, cards: list[Drawn]) -> Drawn:
-    """With no highlight in the source, since where a summary comes from can give its system away."""
-    about = {"name": study.name, "title": title, "part": study.scope.task.source, "unmarked": True}
-    return about | {"source": _text(sheet.source), "cards": _references(sheet.references) + cards}
+def drawn(text: Text, phrase: str = "", number: int = 0) -> payloads.Text:
+    sections = [payloads.Section(title=one.title, depth=one.depth, first=one.first) for one in text.sections]
+    hits = find_phrase(text.content, phrase) if phrase else []
+    return payloads.Text(number=number, content=text.content, spans=text.spans, sections=sections, hits=hits)
 
 
-def _plain(name: str, summary: Blinded) -> Drawn:
-    return {
-        "name": name,
-        "summary": summary.handle,
-        "text": _text(summary.text),
-        "alignment": summary.alignment,
-        **_NEUTRAL,
-    }
+def card(name: str, look: palette.Look, text: payloads.Text | None, summary: int | None = None) -> Card:
+    key = digest([name, text, summary])[:16]
+    made = Card(key=key, name=name, colour=look.colour, glyph=look.glyph, alignment=(), findings=[])
+    if text:
+        made["text"] = text
+    if summary:
+        made["summary"] = summary
+    return made
 
 
-def _fixed(rater: Review, sheet: Sheet, taxonomy: Taxonomy) -> list[Drawn]:
-    def text_of(start: int, end: int, quote: str) -> int:
-        return next((index for index, text in enumerate(sheet.references) if text.content[start:end] == quote), 0)
-
+def references(texts: Sequence[Text], phrase: str = "") -> list[Card]:
+    names = [f"Reference {number + 1}" for number in range(len(texts))] if len(texts) > 1 else ["Reference"]
     return [
-        mark._asdict()
-        | {
-            "error": taxonomy[mark.type].error,
-            "text": text_of(mark.start, mark.end, mark.quote) * (mark.target == "reference"),
-        }
-        for mark in rater.marks
+        {**card(names[number], palette.REFERENCE, drawn(text, phrase, number)), "reference": True}
+        for number, text in enumerate(texts)
     ]
 
 
-def _text(text: Text, number: int = 0) -> Drawn:
-    return {
-        "number": number,
-        "content": text.content,
-        "spans": text.spans,
-        "sections": [s._asdict() for s in text.sections],
-    }
-
-
-def _references(references: Sequence[Text]) -> list[Drawn]:
-    return [
-        {
-            "name": f"Reference {number + 1}" if len(references) > 1 else "Reference",
-            "reference": True,
-            "text": _text(text, number),
-            "alignment": (),
-            **palette.REFERENCE._asdict(),
-        }
-        for number, text in enumerate(references)
-    ]
-
-
-def _entry(entry: Entry, source: Text, suggestions: bool) -> Drawn:
-    card = {"name": entry.system, "ceiling": entry.ceiling}
+def _entry(entry: Entry, source: Text, look: palette.Look, phrase: str) -> Card:
     if isinstance(entry.result, Failure):
-        return card | {"remark": entry.result.message, "alignment": ()}
-    summary, alignment = entry.result.summary, entry.result.alignment
-    return card | {
-        "summary": entry.summary_id,
-        "text": _text(summary.text),
+        return {**card(entry.system, look, None), "remark": entry.result.message}
+    summary, alignment, titles = entry.result.summary, entry.result.alignment, TITLES | entry.titles
+    return {
+        **card(entry.system, look, drawn(summary.text, phrase), entry.summary_id),
         "alignment": alignment,
         "copied": [
             "".join(sentence.lower().split()) == "".join(source.sentences[index].lower().split())
             for sentence, index in zip(summary.text.sentences, alignment, strict=True)
         ],
         "novel": novel_words(summary.text, source),
-        "suggestions": claims.suggestions(summary.text, source, TYPES) if suggestions else [],
-        "readUntil": summary.read_until,
-        "remark": " ".join(remarks_on(summary, source)) if summary.text else "",
-        "scores": {
-            (TITLES | entry.titles).get(name, name): s.value
-            for name, s in entry.result.scores.items()
-            if s.value is not None
-        },
+        "read_until": summary.read_until,
+        "remark": " ".join(remarks_on(summary, source)) if summary.text else "The summary is empty.",
+        "scores": {titles.get(name, name): s.value for name, s in entry.result.scores.items() if s.value is not None},
     }
+
+
+def terms(database: str, route: str, taxonomy: Taxonomy) -> Terms:
+    types = [
+        payloads.LabelType(name=one.name, key=one.key, meaning=one.meaning, targets=one.targets, error=one.error)
+        for one in taxonomy.values()
+    ]
+    return Terms(database=database, route=route, types=types, max_note=MAX_NOTE)
+
+
+def sought(label: str, at: Place) -> payloads.Sought:
+    return payloads.Sought(label=label, summary=at.summary_id, annotator=at.annotator, target=at.target, start=at.start)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from dashboard.cached import NO_PAPERS, NothingYetError
 from dashboard.widgets import citances, downloads, notices, url
-from dashboard.widgets.scope import NO_PAPERS, NothingYetError
 from engine.citances.cited_papers import ListedPaper, cited_paper, datasets_by_citances, list_papers
 from engine.citances.export import FORMATS, export_links
 from engine.citances.linking import with_typed_citance
@@ -16,13 +16,15 @@ def show() -> None:
     datasets = datasets_by_citances()
     if not datasets:
         raise NothingYetError(NO_PAPERS)
-    if (asked := st.query_params.get("dataset")) and asked not in datasets:
+    if not url.current():
+        url.fill(url.left() | {"citance": None})  # the browser knows which was chosen
+    if (asked := url.value("dataset")) and asked not in datasets:
         notices.error(f"There is no dataset “{asked}” here.")
     with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar", gap="small"):
         dataset = url.choice("Dataset", "dataset", datasets, resets=["paper", "citance", "typed"], width=170)
         papers = _listed(find_scope(None, dataset, None))
         paper = _pick_paper(papers)
-        url.update({"dataset": dataset, "paper": paper.name})
+        url.fill({"dataset": dataset, "paper": paper.name})
         hint = "Type one, and press Enter"
         typed = url.text(
             "A citing sentence of your own", "typed", ["citance"], placeholder=hint, max_chars=2000
@@ -45,7 +47,7 @@ def _listed(scope: Scope) -> list[ListedPaper]:
 
 
 def _pick_paper(papers: list[ListedPaper]) -> ListedPaper:
-    asked = st.query_params.get("paper")
+    asked = url.value("paper")
     middle = next((index for index, paper in enumerate(papers) if paper.name == asked), 0)
     if asked and papers[middle].name != asked:
         notices.error(f"There is no paper “{asked}” in this dataset, so this is the first.")

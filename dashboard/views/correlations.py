@@ -104,7 +104,7 @@ def _plot(judged: Judged, measure: Measure, metric: str) -> None:
         run = judged.pinned.get(system)
         # A study's hidden reference is no system: Compare shows it beside them all.
         which = {} if system == REFERENCE else {"system": system.removesuffix(f"@{run}"), "run": run}
-        url.go("compare", dataset=judged.subject.dataset, task=judged.subject.task, paper=paper, **which)
+        url.go("compare", {"dataset": judged.subject.dataset, "task": judged.subject.task, "paper": paper, **which})
 
 
 def _scatter(points: pd.DataFrame, metric_title: str, measure: Measure) -> go.Figure:

@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from dashboard import components
+from dashboard.routes.assets import FOLDER
 from dashboard.widgets import importers, job_progress, notices, result_importers, score_form, task_form, url
 from engine.errors import UserError
 from engine.jobs.queue import cancel_job, start_job
@@ -20,7 +20,7 @@ _JOBS_SHOWN = 5
 
 
 def show() -> None:
-    st.html(components.FOLDER / "page/data.css")
+    st.html(FOLDER / "page/data.css")
     datasets, known = stored_datasets(), scopes()
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -98,7 +98,9 @@ def _run(datasets: list[Dataset], known: list[Scope]) -> None:
 
 
 def _remove(datasets: list[Dataset]) -> None:
-    name = st.selectbox("Dataset to remove", [dataset.name for dataset in datasets], index=None, width=260)
+    name = st.selectbox(
+        "Dataset to remove", [dataset.name for dataset in datasets], index=None, width=260, key="remove"
+    )
     if name is None:
         return
     work = human_work(name)

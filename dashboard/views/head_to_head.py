@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from dashboard.cached import fields_of
 from dashboard.views.slices import slice_link
 from dashboard.widgets import downloads, notices, url
-from dashboard.widgets.paper_filter import Conditions, fields_of
+from dashboard.widgets.paper_filter import Conditions
 from dashboard.widgets.scope import results_of
 from engine.names import told_apart
 from engine.reports.browsing import SCORED
@@ -35,7 +36,7 @@ def show(scope: Scope, where: Conditions, runs: tuple[str, ...], common: bool, r
         short = told_apart(ranked).__getitem__
         a = url.choice("System", "a", ranked, short, width=230)
         b = url.choice("Against", "b", [name for name in ranked if name != a], short, width=230)
-        found = _compared(scope, where, runs, common, a, b, st.query_params.get("metric"))
+        found = _compared(scope, where, runs, common, a, b, url.value("metric") or None)
         default = _compared(scope, where, runs, common, a, b, None).metric
         metrics = list(dict.fromkeys([default, *found.gaps]))
         url.choice("Pick slices and papers by", "metric", metrics, results.metrics.__getitem__, width=230)

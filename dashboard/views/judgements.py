@@ -47,7 +47,7 @@ def show() -> None:
     for table in tables:
         notices.table(table)
     if st.button("See how well the metrics follow people", icon=":material/scatter_plot:"):
-        url.go("overview", dataset=scope.dataset, task=scope.task.name, view=correlations.TITLE)
+        url.go("./", {"dataset": scope.dataset, "task": scope.task.name, "view": correlations.TITLE})
 
 
 @st.cache_resource(max_entries=8, show_spinner="Computing agreement…", hash_funcs={Scope: repr})

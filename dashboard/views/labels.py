@@ -5,6 +5,7 @@ from urllib.parse import urljoin
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.palette import looks
 from dashboard.widgets import charts, downloads, human_importers, notices, url
@@ -23,10 +24,12 @@ _LISTED = 500
 
 
 def show() -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+    toolbar = st.container(horizontal=True, vertical_alignment="bottom", gap="small")
+    filters = st.container(horizontal=True, gap="small")
+    with toolbar:
         scope = pick_scope()
         every = _tally(scope, Filter(scope.dataset, scope.task.name), labels_edition())
-        wanted = None if every.empty else _pick_filter(scope, every)
+        wanted = None if every.empty else _pick_filter(scope, every, filters)
         if st.button("Import", icon=":material/upload:"):
             human_importers.labels(scope)
     if wanted is None:
@@ -64,7 +67,7 @@ def show() -> None:
 
 def _described(wanted: Filter, count: str) -> str:
     """Says in a file's name which labels it has, since its rows cannot say what was left out."""
-    where = [*st.query_params.get_all("split"), *asked_conditions()]
+    where = [*url.values("split"), *asked_conditions()]
     study = "no study" if wanted.study == "" else wanted.study
     chosen = [*where, study, *wanted.systems, *wanted.types, *wanted.annotators, wanted.severity, wanted.words]
     return " ".join(filter(None, [wanted.dataset, wanted.task, count, *chosen]))
@@ -84,10 +87,11 @@ def _newest(scope: Scope, wanted: Filter, edition: object) -> pd.DataFrame:
     return pd.DataFrame(matching_labels(wanted, _LISTED), columns=list(FIELDS))
 
 
-def _pick_filter(scope: Scope, every: pd.DataFrame) -> Filter:
+def _pick_filter(scope: Scope, every: pd.DataFrame, row: DeltaGenerator) -> Filter:
     def some(field: str) -> tuple[str, ...]:
         options = sorted(every[field].unique())
-        chosen = url.choices(field.capitalize(), field, options, placeholder="All")
+        with row:  # of their own, where whole names fit
+            chosen = url.choices(field.capitalize(), field, options, placeholder="All", wrap=True)
         return tuple(chosen) if len(chosen) < len(options) else ()
 
     where = pick_papers(scope)

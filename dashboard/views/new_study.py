@@ -45,7 +45,7 @@ def show(cancellable: bool) -> None:
         "scores, tests between systems, and the raters' agreement."
     )
     if upload:
-        url.go("studies", study=import_study(upload)[0].name, view="Report")
+        url.go("studies", {"study": import_study(upload)[0].name, "view": "Report"})
     with st.container(horizontal=True, vertical_alignment="bottom"):
         scope = pick_scope()
         where = pick_papers(scope)
@@ -56,10 +56,16 @@ def show(cancellable: bool) -> None:
         name = st.text_input("Name").strip()
         offered = _runs(results)
         short = told_apart(offered).__getitem__
-        chosen = st.multiselect("Systems", offered, format_func=short, placeholder="Choose the systems to judge")
+        chosen = st.multiselect(
+            "Systems",
+            offered,
+            format_func=short,
+            placeholder="Choose the systems to judge",
+            key=f"judged-{scope.task_id}",
+        )
         reference = st.radio("The reference", list(_REFERENCE), format_func=_REFERENCE.__getitem__, horizontal=True)
         with st.container(horizontal=True):
-            sample = st.number_input("Papers", 1, len(results.papers), min(30, len(results.papers)), width=125)
+            sample = _pick_sample(len(results.papers))
             raters = st.number_input("Raters a paper", 1, 100, 2, width=125)
             practice = st.number_input("Practice papers", 0, MAX_PRACTICE, 0, width=125)
             seed = st.number_input("Seed", 0, 2**31 - 1, 0, width=125)
@@ -85,7 +91,16 @@ def show(cancellable: bool) -> None:
     runs = [offered[one] for one in chosen]
     arguments = (name, scope.dataset, scope.task.name, design, list(dict.fromkeys(run.system for run in runs)))
     _create_once(arguments, {"run_keys": [run.key for run in runs], "where": where, "sample": sample})
-    url.go("studies", study=name)
+    url.go("studies", {"study": name})
+
+
+def _pick_sample(papers: int) -> int:
+    """The size follows the number of papers until somebody types one, which then stays whatever the filter."""
+    if not st.session_state.get("sample typed") or "sample" not in st.session_state:
+        st.session_state["sample"], st.session_state["sample typed"] = min(30, papers), False
+    return st.number_input(
+        "Papers", 1, key="sample", on_change=st.session_state.update, args=[{"sample typed": True}], width=125
+    )
 
 
 def _runs(results: Results) -> dict[str, RunInfo]:

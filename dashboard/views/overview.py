@@ -189,4 +189,4 @@ def _distributions(results: Results, metrics: Sequence[str], look: Mapping[str, 
     for point in event.selection.points:
         system, scope = list(look)[round(point["y"])], results.scope
         view = {"paper": point["customdata"][0], "sort": metric, "by": system, "only": results.narrowed}
-        url.go("compare", dataset=scope.dataset, task=scope.task.name, **view)
+        url.go("compare", {"dataset": scope.dataset, "task": scope.task.name, **view})

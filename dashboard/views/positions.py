@@ -3,10 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from dashboard import palette
-from dashboard.widgets import charts, downloads, notices, url
+from dashboard.widgets import charts, downloads, embedded, notices, url
 from dashboard.widgets.paper_filter import Conditions, pick_papers
 from dashboard.widgets.run_picker import pick_runs
 from dashboard.widgets.scope import asked_runs, pick_scope, results_of
@@ -17,6 +18,7 @@ from engine.store.datasets import Scope
 from engine.text.headings import KINDS
 from engine.writers import figures
 from engine.writers.figures import Drawing
+from engine.writers.tables import Table, figure
 
 
 def show() -> None:
@@ -62,16 +64,23 @@ def show() -> None:
     charts.draw(*charts.histograms(shares, look, width, bins, percent=False, same_scale=same_scale))
 
     left, right = st.columns([2, 3], gap="large")
-    height = 90 + 34 * len(of)
     with left:
         st.subheader("By section", anchor=False)
         notices.aside("The share of each system's sentences, by the kind of heading above them.")
         sections = found.sections.loc[of, [kind for kind in KINDS if kind in found.sections]]
-        charts.draw(charts.grid(sections, look, ".0%", 1), height)
+        _draw_shares(sections, look)
     with right:
         st.subheader("Shared picks", anchor=False)
         notices.aside("The share of the row's sentences that the column's system picked too.")
-        charts.draw(charts.grid(found.shared.loc[of, of], look, ".0%", 1), height)
+        _draw_shares(found.shared.loc[of, of], look)
+
+
+def _draw_shares(shares: pd.DataFrame, look: charts.Looks) -> None:
+    if embedded.is_narrow():  # a table scrolls sideways, where a heat map would shrink past reading
+        rows = [[str(name), *(figure(share, ".0%") for share in row)] for name, row in shares.iterrows()]
+        notices.table(Table("", [["", *shares.columns], *rows]))
+    else:
+        charts.draw(charts.grid(shares, look, ".0%", 1), 90 + 34 * len(shares))
 
 
 @st.cache_resource(max_entries=4, show_spinner="Counting…", hash_funcs={Scope: repr})

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from dashboard.cached import field_choices, fields_of
 from dashboard.widgets import downloads, notices, url
-from dashboard.widgets.paper_filter import Conditions, asked_conditions, field_choices, fields_of
+from dashboard.widgets.paper_filter import Conditions, asked_conditions
 from dashboard.widgets.scope import results_of
 from engine.analysis.conditions import parse_condition
 from engine.analysis.slices import Slice, field_title, within
@@ -31,7 +32,7 @@ def show(scope: Scope, where: Conditions, runs: tuple[str, ...], common: bool) -
         download = st.popover("Download", icon=":material/download:")
     chosen = with_metrics(results.of_systems(systems), [metric])
     found = sliced(chosen, fields, field)
-    links = [slice_link(results, one, system=st.query_params.get_all("system")) for one, _ in found.rows]
+    links = [slice_link(results, one, system=url.values("system")) for one, _ in found.rows]
     table = found.table(metric)._replace(title="")
     note = f"{table.note} The best is bold, ceilings aside. Click a slice to read its papers."
     notices.table(table._replace(note=note), links, True)

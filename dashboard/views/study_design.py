@@ -32,4 +32,4 @@ def show(study: Study) -> None:
             deleting = st.button("Delete it", type="primary")
     if deleting:
         delete_study(study)
-        url.go("studies")
+        url.go("studies", {})

@@ -28,19 +28,28 @@ export function reveal(element, pane, share = 0.3) {
   pane.scrollTo({ top: pane.scrollTop + offset - pane.clientHeight * share, behavior: still ? "auto" : "smooth" });
 }
 
+/** Keeps an element usable while a dialog of Streamlit's is open, which makes all else inert. */
+export const ABOVE_DIALOGS = { "data-react-aria-top-layer": "" };
+
+/** The shortcut that a key press stands for, or "" if it belongs to a field, a dialog or the browser. @returns {string} */
+export function keyOf(event) {
+  const name = event.key?.toLowerCase() ?? "";
+  const covering = [...document.querySelectorAll("dialog[open], [role=dialog], .ss-panel")].some((one) => one.checkVisibility());
+  const typing = event.target.closest?.("input:not([type=checkbox]), textarea, select, [contenteditable]");
+  const combined = event.altKey || ((event.ctrlKey || event.metaKey) && (name !== "z" || event.shiftKey));
+  return covering || typing || combined || (event.shiftKey && name.startsWith("arrow")) ? "" : name; // Shift extends a selection
+}
+
 const filling = new WeakSet();
 
-/** Gives a component the height that is left below Streamlit's controls, which may be drawn later than it is. */
+/** Gives an element the height that is left below Streamlit's controls, which may be drawn later than it is. */
 export function fillWindow(root) {
-  const scrolled = root.closest("[data-testid=stMain]")?.scrollTop ?? 0;
-  root.style.setProperty("--above", `${root.getBoundingClientRect().top + scrolled}px`);
-  const page = root.closest("[data-testid=stMainBlockContainer]");
+  let above = root.getBoundingClientRect().top;
+  for (let outer = root.parentElement; outer; outer = outer.parentElement) above += outer.scrollTop;
+  root.style.setProperty("--above", `${above}px`);
+  const page = root.closest(".st-key-page");
   if (!page || filling.has(root)) return;
   filling.add(root);
-  const observer = new ResizeObserver(() => {
-    if (root.isConnected) return requestAnimationFrame(() => fillWindow(root));
-    observer.disconnect();
-    filling.delete(root);
-  });
+  const observer = new ResizeObserver(() => (root.isConnected ? requestAnimationFrame(() => fillWindow(root)) : observer.disconnect()));
   observer.observe(page);
 }

@@ -12,6 +12,7 @@ import streamlit as st
 from plotly.subplots import make_subplots
 
 from dashboard.palette import Look
+from dashboard.widgets.embedded import is_narrow
 from engine.names import told_apart
 from engine.studies.measures import Measure
 from engine.studies.report import Estimates
@@ -72,11 +73,13 @@ def histograms(
     shares: Mapping[str, np.ndarray], looks: Looks, width: float, bins: Sequence[str], percent: bool, same_scale: bool
 ) -> tuple[go.Figure, int]:
     """A small histogram for each system, and the height that they need."""
-    rows = math.ceil(len(shares) / 6)
+    rows = math.ceil(len(shares) / (2 if is_narrow() else 6))
     columns = math.ceil(len(shares) / rows)
     labels = _labels(looks)
     titles = [labels[system] for system in shares]
-    figure = make_subplots(rows, columns, subplot_titles=titles, horizontal_spacing=0.03, vertical_spacing=0.3 / rows)
+    figure = make_subplots(
+        rows, columns, subplot_titles=titles, horizontal_spacing=0.2 / columns, vertical_spacing=0.33 / rows
+    )
     for index, (system, values) in enumerate(shares.items()):
         bars = go.Bar(
             x=(np.arange(len(values)) + 0.5) * width,

@@ -1,20 +1,14 @@
 """Citances beside the paper that they cite. This side turns a cited paper into what citances.js draws."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
-from functools import cache
-from typing import Any
 
-import streamlit as st
-
-from dashboard.components import FOLDER, component
-from dashboard.widgets import url
+from dashboard.routes.sheets import drawn
+from dashboard.widgets import embedded, url
 from engine.citances.cited_papers import CitedPaper
 from engine.hashing import digest
 from engine.linker.relevance import doubts
 from engine.readers.clscisumm.facets import FACETS
-
-_KEY = "citances"
 
 
 def pick_model(models: Sequence[str]) -> str:
@@ -44,21 +38,12 @@ def show(cited: CitedPaper, model: str, database: str | None = None) -> None:
     paper = {
         "name": cited.paper.id,
         "title": cited.paper.title.content,
-        "text": {"content": whole.content, "spans": whole.spans, "sections": [s._asdict() for s in whole.sections]},
+        "text": drawn(whole),
         "citances": citances,
         "model": model,
         "facets": FACETS,
         "database": database,
     }
 
-    def chosen() -> None:
-        url.put("citance", str(st.session_state[_KEY].chosen or ""))
-
-    st.html(FOLDER / "reader/reader.css")
-    data = {"paper": paper, "key": digest(paper), "chosen": st.query_params.get("citance")}
-    _citances()(key=_KEY, data=data, on_chosen_change=chosen)
-
-
-@cache
-def _citances() -> Callable[..., Any]:
-    return component("citances/citances")
+    identity = digest([url.value("dataset"), cited.paper.id, [one.text for one in cited.paper.citances]])
+    embedded.mount("citances/citances", "citances", {"paper": paper, "key": digest(paper), "id": identity})

@@ -25,10 +25,15 @@ _PREVIEWED = 10  # files, unless the user asks for all
 _PAPER_FIELDS = {"id": "Id", "title": "Title", "abstract": "Abstract", "body": "Body"}
 
 
+def pick_dataset(label: str, names: Sequence[str], key: str) -> str:
+    """Offers the newest first. The choice moves only to a dataset that was imported in this very tab."""
+    newest_first, own = list(dict.fromkeys(reversed(names))), st.session_state.get("imported into", "")
+    key, index = (f"{key}-dataset-{own}", newest_first.index(own)) if own in names else (f"{key}-dataset", 0)
+    return st.selectbox(label, newest_first, index, key=key, width=190)
+
+
 def pick_scope(known: Sequence[Scope], key: str) -> Scope:
-    """The newest dataset comes first."""
-    names = list(dict.fromkeys(scope.dataset for scope in reversed(known)))
-    dataset = st.selectbox("Dataset", names, key=f"{key}-dataset-{len(names)}", width=190)
+    dataset = pick_dataset("Dataset", [scope.dataset for scope in known], key)
     tasks = {scope.task.name: scope for scope in known if scope.dataset == dataset}
     return tasks[st.selectbox("Task", list(tasks), key=f"{key}-task-{dataset}", width=140)]
 
@@ -91,6 +96,7 @@ def papers() -> None:
             previews,
             lambda listed: dataclasses.replace(request, uploads=listed),
         )
+        st.session_state["imported into"] = dataset
         clear_uploads()
 
 

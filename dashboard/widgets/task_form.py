@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from dashboard.widgets import notices
+from dashboard.widgets.importers import pick_dataset
 from engine.store.datasets import Dataset
 from engine.store.tasks import add_task, part_names
 
@@ -13,9 +14,9 @@ def show(datasets: Sequence[Dataset]) -> None:
     if not datasets:
         notices.aside("Add papers first.")
         return
-    by_name = {dataset.name: dataset for dataset in reversed(datasets)}
+    by_name = {dataset.name: dataset for dataset in datasets}
     with st.container(horizontal=True):
-        dataset = st.selectbox("For the dataset", list(by_name), key=f"task-dataset-{len(datasets)}", width=190)
+        dataset = pick_dataset("For the dataset", list(by_name), "task")
         name = st.text_input("The task’s name", placeholder="headline", width=190).strip()
     parts = _parts(by_name[dataset])
     with st.container(horizontal=True):

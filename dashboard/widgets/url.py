@@ -1,58 +1,85 @@
-"""Widgets whose state lives in the URL, so that every view can be sent to a colleague."""
+"""The page's address, and widgets whose state lives in it, so that every view can be sent to a colleague.
 
+Streamlit adds an entry to the browser's history for each change of address. So only a person's action is written
+through it. What a page fills in is laid over the address, and the browser writes that in place of the current entry.
+"""
+
+import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 from urllib.parse import urlencode
 
 import streamlit as st
 
+from dashboard import followed
+from dashboard.routes.payloads import Address
+from dashboard.widgets import embedded
 from engine.errors import UserError
 from engine.names import told_apart
 
 Value = str | Sequence[str] | None
 
-# The parameters that say which results are meant. They follow a person from page to page.
-FOLLOWED = ("dataset", "task", "split", "where", "run")
 
-
-def current() -> dict[str, list[str]]:
+def current() -> Address:
     """Returns every parameter of the address, each with all its values."""
-    return {name: st.query_params.get_all(name) for name in st.query_params}
+    written = {name: st.query_params.get_all(name) for name in st.query_params}
+    return {name: own for name, own in (written | st.session_state.get("filled", {})).items() if own}
+
+
+def values(name: str) -> list[str]:
+    return current().get(name, [])
+
+
+def value(name: str) -> str:
+    return ["", *values(name)][-1]
 
 
 def link(page: str, **parameters: Value) -> str:
     """Returns a page's address. A link to this view's dataset and task keeps the view's filter and runs too."""
-    return f"{page}?{urlencode(_carried(parameters), doseq=True)}"
+    same = all(parameters.get(name) == value(name) for name in ("dataset", "task"))
+    carried = (followed.within(current()) if same else {}) | _listed(parameters)
+    return f"{page}?{urlencode(carried, doseq=True)}"
 
 
-def go(page: str, **parameters: Value) -> None:
+def go(page: str, parameters: Mapping[str, Value], replace: bool = False) -> NoReturn:
     """Opens the address that `link` gives, without loading the dashboard again."""
-    st.switch_page(st.session_state["pages"][page], query_params=_carried(parameters))
+    embedded.mount(
+        "page/history", "going", {"to": link(page, **parameters), "replace": replace, "id": secrets.token_hex()}
+    )
+    st.stop()
 
 
-def _carried(parameters: Mapping[str, Value]) -> dict[str, str | Sequence[str]]:
-    same = all(name in parameters and parameters[name] == st.query_params.get(name) for name in ("dataset", "task"))
-    followed = _followed(current()) if same else {}
-    return {name: value for name, value in {**followed, **parameters}.items() if value}
+def _listed(given: Mapping[str, Value]) -> Address:
+    return {name: [one] if one and isinstance(one, str) else list(one or ()) for name, one in given.items()}
 
 
-def _followed(parameters: Mapping[str, list[str]]) -> dict[str, list[str]]:
-    return {name: parameters[name] for name in FOLLOWED if name in parameters}
+def put(name: str, given: Value) -> None:
+    """Sets one parameter for a person's action, or drops it if the value is empty."""
+    update({name: given})
 
 
-def put(name: str, value: Value) -> None:
-    """Sets one parameter, or drops it if the value is empty."""
-    update({name: value})
-
-
-def update(values: Mapping[str, Value]) -> None:
+def update(given: Mapping[str, Value]) -> None:
     """Sets and drops several parameters in one change of address."""
-    before = current()
-    listed = {name: [value] if isinstance(value, str) else list(value) for name, value in values.items() if value}
-    after = {name: value for name, value in (before | listed).items() if name in listed or name not in values}
-    if after != before:
-        st.query_params.from_dict(after)
+    after = {name: own for name, own in (current() | _listed(given)).items() if own}
+    st.session_state["filled"] = {}
+    st.query_params.from_dict(after)
+
+
+def fill(given: Mapping[str, Value]) -> None:
+    """Makes the address name what is shown, with no entry in the history."""
+    st.session_state["filled"] |= _listed(given)
+
+
+def write_filled() -> None:
+    filled = st.session_state.get("filled", {})
+    written = {name: st.query_params.get_all(name) for name in filled}
+    embedded.mount("page/history", "filling", {"path": st.session_state.get("page"), "from": written, "filled": filled})
+
+
+def tab() -> str:
+    """Returns a name for this browser tab, which lasts as long as its session."""
+    return st.session_state.setdefault("tab", secrets.token_hex(8))
 
 
 def resume() -> None:
@@ -60,33 +87,36 @@ def resume() -> None:
 
     A page is as they left it, unless they have chosen other results since.
     """
-    if "dataset" in st.query_params:
-        return
-    followed = st.session_state.get("followed", {})
-    left = st.session_state.get("left", {}).get(st.session_state.get("page"), {})
-    update((left if _followed(left) == followed and not st.query_params else followed) | current())
+    if not value("dataset"):
+        last = followed.of(tab())
+        fill((left() if followed.within(left()) == last and not current() else last) | current())
+
+
+def left() -> Address:
+    """Returns this page's address as it was last drawn."""
+    return st.session_state["left"].get(st.session_state["page"], {})
 
 
 def follow(dataset: str, task: str) -> None:
     """Names the results that this page shows, in its address and for the pages that are opened after it."""
-    update({"dataset": dataset, "task": task})
-    st.session_state["followed"] = _followed(current())
+    fill({"dataset": dataset, "task": task})
+    followed.note(tab(), current())
 
 
 @contextmanager
 def remembering(page: str) -> Iterator[None]:
-    """Keeps for `resume` the address of a page that shows a task, once it has been drawn without an error."""
-    st.session_state["page"] = page
-    left = st.session_state.setdefault("left", {})
+    """Keeps the address of a page that shows a dataset, once it has been drawn without an error."""
+    st.session_state["page"], st.session_state["filled"] = page, {}
+    addresses = st.session_state.setdefault("left", {})
     try:
         yield
     except UserError:
-        left.pop(page, None)
-        for name in set(FOLLOWED) - {"dataset", "task"}:  # it may be the error's cause
-            st.session_state.get("followed", {}).pop(name, None)
+        addresses.pop(page, None)
+        last = followed.of(tab())  # its filter may be the error's cause
+        followed.note(tab(), {name: last.get(name, []) for name in ("dataset", "task")})
         raise
-    if "task" in st.query_params:
-        left[page] = current()
+    if value("dataset"):
+        addresses[page] = current()
 
 
 def choice(
@@ -98,37 +128,37 @@ def choice(
     **look: Any,
 ) -> str:
     """One of the options, by default the first. A change drops the parameters in `resets`."""
-    asked = st.query_params.get(name, "")
+    asked = value(name)
     binding = _bound(name, asked if asked in options else options[0], resets)
     return st.selectbox(label, options, format_func=shown or told_apart(options).__getitem__, **binding, **look)
 
 
 def tabs(label: str, name: str, options: Sequence[str], resets: Sequence[str] = ()) -> str:
     """The same as a row of buttons. The options are read as Markdown, so they are never users' text."""
-    asked = st.query_params.get(name, "")
+    asked = value(name)
     binding = _bound(name, asked if asked in options else options[0], resets)
     return st.segmented_control(label, options, required=True, label_visibility="collapsed", **binding) or options[0]
 
 
 def choices(label: str, name: str, options: Sequence[str], resets: Sequence[str] = (), **look: Any) -> list[str]:
     """Some of the options; choosing none means all."""
-    asked = [value for value in st.query_params.get_all(name) if value in options]
+    asked = [one for one in values(name) if one in options]
     if "format_func" not in look:
         look["format_func"] = told_apart(options).__getitem__
     return st.multiselect(label, options, **_bound(name, asked, resets), **look) or list(options)
 
 
 def text(label: str, name: str, resets: Sequence[str] = (), **look: Any) -> str:
-    return st.text_input(label, **_bound(name, st.query_params.get(name, ""), resets), **look)
+    return st.text_input(label, **_bound(name, value(name), resets), **look)
 
 
 def switch(label: str, name: str, **look: Any) -> bool:
-    return st.toggle(label, **_bound(name, name in st.query_params, ()), **look)
+    return st.toggle(label, **_bound(name, name in current(), ()), **look)
 
 
-def _bound(name: str, value: Any, resets: Sequence[str]) -> dict[str, Any]:
+def _bound(name: str, shown: Any, resets: Sequence[str]) -> dict[str, Any]:
     key = f"url-{name}"
-    st.session_state[key] = value
+    st.session_state[key] = shown
 
     def changed() -> None:
         chosen = st.session_state[key]

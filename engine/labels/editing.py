@@ -37,6 +37,7 @@ Change = Mapping[str, Any]
 Fields = dict[str, Any]
 
 _TYPED = {"text": int, "target": str, "start": int, "end": int, "quote": str, "type": str, "note": str, "deleted": bool}
+_IDENTITY = ("text_id", "target", "start", "end", "type")
 _OF_UNIT = ("sentence", "other")
 _NEW: Fields = {"text": 0, "severity": None, "note": "", "deleted": False, "origin": "manual"}
 
@@ -182,10 +183,21 @@ class _Editor:
             after["quote"] = there
         values = self.context.checked(after, content)
         values |= {"text_id": text_id, "deleted": after["deleted"], "origin": after["origin"]}
+        self._refuse_twin(review, known, values)
         if not known:
             return reviews.add_label(connection, key=key, review_id=review.id, **values), None, after
         reviews.change_label(connection, known.id, **values)
         return known.id, before, after
+
+    def _refuse_twin(self, review: Row, known: Row | None, values: Fields) -> None:
+        """Two labels of one type on one span would count as two errors. Twins that are stored can still be edited."""
+
+        def is_same(label: Row) -> bool:
+            return not label.deleted and all(getattr(label, name) == values[name] for name in _IDENTITY)
+
+        is_new = not (values["deleted"] or (known and is_same(known)))
+        if is_new and any(map(is_same, reviews.labels_of_review(self.connection, review.id))):
+            raise UserError(f"You have labelled these words {values['type']} already.")
 
 
 def _typed(fields: Change, name: str, kind: type) -> Any:

@@ -22,20 +22,12 @@ class Order:
     descending: bool = False
 
 
-def browse(
-    results: Results,
-    query: str = "",
-    among: Collection[int] | None = None,
-    order: Order | None = None,
-    only: Collection[str] = (),
-) -> pd.DataFrame:
+def browse(results: Results, query: str = "", order: Order | None = None, only: Collection[str] = ()) -> pd.DataFrame:
     """Returns the papers whose id and title hold every word of the query. `key` holds the value sorted by.
 
     `only` may hold SCORED, and what `Results.only` takes.
     """
     papers = (results.only(*only) if only else results).papers[["name", "title"]]
-    if among is not None:
-        papers = papers[papers.index.isin(among)]
     for word in fold(query).split():
         papers = papers.loc[[word in fold(f"{name} {title}") for name, title in papers.to_numpy()]]
     if order is None:

@@ -1,6 +1,6 @@
 """Loads one paper with its summaries, for reading and labelling."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
@@ -17,7 +17,9 @@ from engine.store.datasets import Scope, load_example
 from engine.store.runs import RunInfo
 from engine.store.scores import contested_names, shown_scores
 from engine.store.texts import load_texts
+from engine.support.results import Support
 from engine.systems.base import Example, Summary
+from engine.text import Text
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,15 @@ def _scores(connection: Connection, summary_id: int, contested: set[str]) -> tup
     rows = shown_scores(connection, summary_id, contested)
     scores = {key: Score(row.value, row.precision, row.recall, row.details, row.note) for key, row in rows.items()}
     return scores, {key: column(key, row.signature).title for key, row in rows.items()}
+
+
+def stored_support(scores: Mapping[str, Score], text: Text, source: Text) -> Support | None:
+    """Returns the stored verdicts of the metric `support`, or else of one of its kind from the settings file."""
+    # Where an imported score has taken the plain name, ours is "support (computed)".
+    for key in sorted(scores, key=lambda key: key.removesuffix(" (computed)") != "support"):
+        if "sentences" in (details := scores[key].details or {}):
+            return Support.from_stored(details, text, source)
+    return None
 
 
 def place_of(label: str, db: Location = None) -> Place | None:

@@ -18,6 +18,7 @@ from engine.store.runs import shown_runs
 from engine.systems.base import Summary
 from engine.text import Paper, Text
 from engine.text.limits import check_limits
+from engine.text.paper import IdKind
 from engine.text.tasks import TASKS, tasks_of
 
 
@@ -39,9 +40,21 @@ def fitted_to(paper: Paper, task: str) -> Paper:
     return paper
 
 
+def keep_for(
+    task: str, paper: Paper, dataset: str, made: Mapping[tuple[str, str], Summary], db: Location = None
+) -> Kept:
+    """Keeps the paper for this task, and for every other of which summaries were `made`.
+
+    A lone text that was summarised as a body and as an abstract is stored twice, since it cannot be its own reference.
+    """
+    forms = [fitted_to(paper, name) for name in (task, *(name for name, _ in made))]
+    distinct = {fingerprint(form): form for form in sorted(forms, key=lambda form: form is not paper)}
+    return {key: keep(form, dataset, made, db) for key, form in distinct.items()}[fingerprint(forms[0])]
+
+
 def keep(paper: Paper, dataset: str, made: Mapping[tuple[str, str], Summary], db: Location = None) -> Kept:
     """Stores the summaries that were `made`, by (task, system), and runs this machine's systems for the others."""
-    paper = replace(paper, id=f"{paper.id}-{fingerprint(paper)[:6]}")
+    paper = replace(paper, id=f"{paper.id}-{fingerprint(paper)[:6]}", id_kind=IdKind.GIVEN)
     check_limits(paper)
     store_papers([paper], Outcome(), dataset, db=db)
     unshown = {}

@@ -59,10 +59,14 @@ class Case:
         return bool(self.differences)
 
     @property
+    def needs_verdict(self) -> bool:
+        """Whether settling takes a verdict on errors. It does not where the raters differ on answers alone."""
+        return bool(_differing_labels(self.raters, self.taxonomy)) or not self.disputed_answers
+
+    @property
     def settled(self) -> bool:
         """Whether the owner has had a say on all that the raters differ on."""
-        has_verdict = any(one.done for one in self.owners)
-        if not has_verdict and (_differing_labels(self.raters, self.taxonomy) or not self.disputed_answers):
+        if self.needs_verdict and not any(one.done for one in self.owners):
             return False
         return all(any(asked in one.answers for one in self.owners) for asked in self.disputed_answers)
 
@@ -133,10 +137,13 @@ def _errors(review: Review, taxonomy: Taxonomy) -> dict[Place, frozenset[str | N
 
 
 def sheet_of(study: Study, case: Case, db: Location = None) -> Sheet:
-    """Returns the page for settling one summary, which asks the questions that are in dispute."""
+    """Returns the page for settling one summary, with the questions that raters answered.
+
+    Where they are asked one at a time, only those in dispute are.
+    """
     as_written = replace(study, design=replace(study.design, uniform_case=False))
     sheet = owners_sheet(as_written, case.paper.position, db)
     summaries = [one for one in sheet.summaries if one.handle == case.item.id]
     answered = {asked for opinion in (*case.raters, *case.owners) for asked in opinion.answers}
-    wanted = case.disputed_answers or ([] if study.design.marks_errors else answered)
+    wanted = answered if study.design.marks_errors else case.disputed_answers or answered
     return replace(sheet, summaries=summaries, asked=[one for one in sheet.asked if one in wanted])

@@ -30,7 +30,7 @@ class Queue:
 
 
 def advance(guest: Guest, db: Location = None) -> Queue:
-    """Returns the person's queue, with one more paper if they have none in hand."""
+    """Returns the person's queue, with one more paper if they have none in hand and are not left out."""
     study, design = guest.study, guest.study.design
     with connect(db, write=True) as connection:
         _update_states(connection, study)
@@ -41,7 +41,9 @@ def advance(guest: Guest, db: Location = None) -> Queue:
             wanting = studies.wanting_raters(
                 connection, study.id, guest.person_id, design.practice, design.raters, design.left_out
             )
-            following = practice[0] if practice else wanting.first
+            following, to_come = practice[0] if practice else wanting.first, len(practice) + wanting.papers
+            if guest.annotator in design.left_out:
+                following, to_come = None, 0
             if following is None or any(row.state == OPEN for row in own):
                 break
             (paper,) = load_papers(connection, study, [following])
@@ -49,7 +51,7 @@ def advance(guest: Guest, db: Location = None) -> Queue:
             untouched = Response(design, paper, questionnaire(design, paper), guest.annotator, guest.person_id)
             studies.assign(connection, study.id, guest.person_id, paper.id, untouched.state)
     is_practice = [row.position <= design.practice for row in own]
-    return Queue([row.state for row in own], is_practice, len(own) + len(practice) + wanting.papers)
+    return Queue([row.state for row in own], is_practice, len(own) + to_come)
 
 
 def answered_practice(connection: Connection, study: Study) -> list[int]:

@@ -1,11 +1,10 @@
 import shutil
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
-from playwright.sync_api import TimeoutError as Timeout
 from playwright.sync_api import expect
 
 import engine
@@ -70,15 +69,19 @@ class Dashboard:
         self.press(key)
 
     def choose(self, label, option):
-        """Streamlit closes a list when the page moves, as it does while an expander opens. A person tries again."""
         box = self.page.get_by_role("combobox", name=label)
-        for _ in range(8):
-            box.click()
-            box.fill(option)
-            with suppress(Timeout):
-                return self.page.get_by_role("option", name=option, exact=True).click(timeout=4000)
-            box.blur()
-        pytest.fail(f"{label} does not offer {option}")
+        if box.evaluate("box => box.tagName") == "SELECT":
+            return box.select_option(label=option)
+        self.at_rest()  # Streamlit closes a list when the page moves under it
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def at_rest(self):
+        """Waits until Streamlit has drawn the page, and nothing on it is still sliding open."""
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        sliding = "one => one.playState === 'running' && one.effect.getTiming().iterations < 2"
+        self.page.wait_for_function(f"!document.getAnimations().some({sliding})")
 
     def saved(self):
         expect(self.status).to_have_text("✓ Saved")

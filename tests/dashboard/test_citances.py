@@ -77,3 +77,23 @@ def test_back_and_forward_move_between_citances(linked):
     for move, place in [(page.go_back, 2), (page.go_back, 0), (page.go_forward, 2)]:
         move()
         expect(items.nth(place)).to_have_attribute("aria-selected", "true")
+
+
+def test_the_paper_and_the_citance_are_as_they_were_left_and_a_phone_shows_them_whole(linked):
+    page, items = linked.page, linked.page.get_by_role("listbox", name="Citances").get_by_role("option")
+    first = linked.title.text_content()
+    page.get_by_role("combobox", name="Paper").click()
+    page.get_by_role("listbox", name="Paper").get_by_role("option").nth(1).click()
+    expect(linked.title).not_to_have_text(first)
+    second = linked.title.text_content()
+    items.nth(2).click()
+    page.get_by_role("link", name="Overview").click()
+    expect(page.get_by_role("combobox", name="Task")).to_be_visible()
+    page.get_by_role("link", name="Citances").click()
+    expect(linked.title).to_have_text(second)
+    expect(items.nth(2)).to_have_attribute("aria-selected", "true")
+
+    page.set_viewport_size({"width": 375, "height": 667})
+    assert [pane.bounding_box()["width"] > 340 for pane in page.locator(".ss-source").all()] == [True] * 3
+    page.get_by_role("button", name="Accept").click()
+    linked.saved()

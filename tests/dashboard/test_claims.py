@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
-from dashboard.routes import sheets
+from dashboard.routes import sheets, study_sheets
 
 BODY = (
     "Obesity is common. We gave metformin 🧪 to 48 <b>rats</b> for 12 weeks. Their weight fell by 10% in that time. "
@@ -75,7 +75,7 @@ def test_a_check_leaves_the_page_usable_and_brings_verdicts_and_suggestions(pers
     person.claims.get_by_role("button", name="Check this paper").click()
     person.press("e")
     person.mark("writer", "Obesity", "1")
-    assert person.stored("quote") == [("Obesity",)]
+    assert person.stored("annotator", "quote")[-1] == ("rater-1", "Obesity")
 
     may_answer.set()
     expect(person.card("writer").locator("mark.ss-suggested")).to_have_attribute("title", re.compile("The model finds"))
@@ -103,7 +103,6 @@ def test_a_pasted_paper_is_checked_by_a_real_model(person, small_entailment_mode
 
 @pytest.mark.parametrize("name", ["support", "second-opinion"])
 def test_stored_verdicts_are_shown_with_no_model_at_hand(db, chat_checker, configure, monkeypatch, name):
-    from dashboard.routes.open_papers import open_paper
     from engine.reports.paper_view import load_paper_view
     from engine.reports.results import load_results
     from engine.store.datasets import scopes
@@ -115,7 +114,7 @@ def test_stored_verdicts_are_shown_with_no_model_at_hand(db, chat_checker, confi
     scope = next(one for one in scopes(db) if (one.dataset, one.task.name) == ("awkward", "abstract"))
     results = load_results(scope, db=db)
     view = load_paper_view(scope, int(results.papers.index[0]), [results.runs["lead"]], db)
-    reference, lead = open_paper(sheets.compared(view)["claims"].removeprefix("/claims/")).cards
+    reference, lead = sheets.compared(view, "a").checkable.values()
     assert [claim.verdict for claim in reference.stored.sentences] == ["unsupported"] * 2
     assert lead.stored.support == 1
 
@@ -123,4 +122,23 @@ def test_stored_verdicts_are_shown_with_no_model_at_hand(db, chat_checker, confi
 @pytest.mark.parametrize("allowed", [False, True])
 def test_a_blind_study_offers_claims_only_if_its_owner_turned_them_on(new_study, rater, allowed):
     annotator = rater(new_study(suggestions=True, model_verdicts=allowed))
-    assert ("claims" in sheets.blinded(annotator.guest.study, annotator.next_sheet())) == allowed
+    paper = study_sheets.blinded(annotator.guest.study, annotator.next_sheet(), 1)
+    assert paper.drawn["checkable"] == bool(paper.checkable) == allowed
+
+
+@pytest.mark.parametrize(
+    ("key", "kind", "origin"), [("a", "Wrong claim", "suggestion"), ("6", "Wrong number", "manual")]
+)
+@pytest.mark.parametrize("in_the_view", [True, False])
+def test_a_doubtful_sentence_is_labelled_with_one_key(person, chat_checker, key, kind, origin, in_the_view):
+    person.configure(chat_checker(answer).toml)
+    name = f"rater-{key}-{in_the_view}"
+    person.named(name).open("compare", claims="yes")
+    person.claims.get_by_role("button", name="Check this paper").click()
+    expect(person.claims.get_by_role("status")).to_contain_text("Verdicts by")
+    person.press(*([] if in_the_view else ["e", "g"]), "u", key)
+    own = [label[1:] for label in person.stored("annotator", "system", "quote", "type", "origin") if label[0] == name]
+    assert own == [("writer", WRONG, kind, origin)]
+    expect(
+        (person.row(WRONG) if in_the_view else person.card("writer")).locator(".ss-chip", has_text=kind).first
+    ).to_be_visible()

@@ -60,3 +60,16 @@ def test_the_whole_job_needs_no_terminal(serving, dashboard_at, db):
         page.get_by_text("Delete people’s work too").click()
         page.get_by_role("button", name="Remove this dataset").click()
         expect(page.get_by_role("rowheader", name="mine")).to_have_count(0)
+
+
+def test_a_job_runs_on_the_dataset_shown_though_another_was_added_meanwhile(serving, dashboard_at, db):
+    with serving(db) as url:
+        dashboard = dashboard_at(url, db).open("data")
+        page = dashboard.page
+        page.get_by_role("tab", name="Run systems").click()
+        dashboard.choose("Dataset", "plos")
+        dashboard.at_rest()
+        engine.import_papers([{"id": "new", "body": "It fell far."}], dataset="newer", db=db)
+        page.get_by_role("button", name="Run", exact=True).click()
+        expect(page.get_by_role("region", name="Summarising plos")).to_contain_text("✓ Done", timeout=90_000)
+        expect(page.get_by_role("combobox", name="Dataset")).to_have_value("plos")

@@ -21,7 +21,7 @@ def test_a_double_click_makes_one_verdict_one_study_and_one_invitation(serving, 
         page.get_by_label("The annotator's name").fill("rater-1")
         page.get_by_role("button", name="Make their link").dblclick(delay=60)
         expect(page.locator(".board")).to_contain_text("rater-1")
-        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        owner.at_rest()
         assert guest_with(page.locator("code").text_content().split("/join/")[1], db).annotator == "rater-1"
         expect(page.get_by_role("alert")).to_have_count(0)
     with closing(sqlite3.connect(db)) as connection:

@@ -43,7 +43,7 @@ def test_no_move_is_lost_and_no_key_reaches_a_paper_that_is_leaving(rater, paper
     rater.press(*"jjjjj")
     expect(rater.page.locator(".ss-reader")).to_have_attribute("aria-busy", "false")
     assert rater.title.text_content() == papers[(1 + 5) % len(papers)].title.content
-    rater.choose("Paper", f"{papers[0].title.content}  ·  {papers[0].id}")
+    rater.page.get_by_label("Paper", exact=True).select_option(papers[0].id)
     expect(rater.title).to_have_text(papers[0].title.content)
     rater.press("j")
     expect(rater.title).to_have_text(papers[1].title.content)
@@ -52,9 +52,8 @@ def test_no_move_is_lost_and_no_key_reaches_a_paper_that_is_leaving(rater, paper
 def test_a_move_made_at_once_after_a_choice_does_not_undo_the_choice(rater, papers):
     page = rater.open("compare").page
     page.evaluate(
-        """addEventListener("click", ({target}) => target.closest("[role=option]") && setTimeout(() =>
-            document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "j", bubbles: true})), 10
-        ), {capture: true})"""
+        """addEventListener("change", () =>
+            document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "j", bubbles: true})))"""
     )
     rater.choose("Task", "title")
     expect(rater.title).to_have_text(papers[1].title.content)
@@ -103,3 +102,38 @@ def test_a_drag_that_overshoots_a_card_ends_on_its_line(rater, papers):
     rater.press("4")
     expect(page.locator(".ss-warning")).to_contain_text("more than one text")
     assert rater.stored("type") == [("Too general",)]
+
+
+@pytest.mark.parametrize("way", ["double click", "Enter", "tap"])
+def test_the_reference_stays_while_its_words_are_chosen_where_it_shares_a_pane(browser, rater, way):
+    with browser.new_context(viewport={"width": 1024, "height": 768}, has_touch=True) as context:
+        person = type(rater)(context.new_page(), rater.url, rater.db).named("rater-1").open("compare")
+        sentence = person.show("Reference").locator(".ss-sentence").first
+        if way == "Enter":
+            sentence.press("Enter")
+        else:
+            (sentence.tap if way == "tap" else sentence.dblclick)(position={"x": 25, "y": 8})
+        expect(person.page.locator("[data-evidence]").first).to_be_attached()
+        person.press("9")
+        ((target, quote),) = person.stored("target", "quote")
+        assert target == "reference" and sentence.text_content().startswith(quote)
+        expect(sentence).to_be_visible()
+
+
+def test_the_arrows_go_on_from_a_finished_note_and_in_a_newly_opened_system(rater):
+    rater.open("compare", show=["lead", "lexrank"])
+    own = rater.card("lead").locator(".ss-sentence")
+    rater.mark("lead", own.nth(1).text_content(), "3")
+    rater.press("t", "a", "Enter", "ArrowDown")
+    expect(own.nth(2)).to_be_focused()
+    rater.press("]", "ArrowDown")
+    expect(rater.page.locator("article.ss-active:not([data-system=lead]) .ss-sentence").first).to_be_focused()
+
+
+def test_one_span_takes_a_type_once(rater):
+    rater.open("compare", dataset="awkward")
+    for key in "223":
+        rater.mark("lead", "to rats", key)
+    rater.press("2")
+    expect(rater.page.locator(".ss-warning")).to_contain_text("Wrong entity already")
+    assert rater.stored("type") == [("Wrong entity",), ("Too general",)]

@@ -45,6 +45,11 @@ def notice(person):
     return person.page.get_by_role("status", name="Connection")
 
 
+def until_streamlit_complains(person):
+    expect(notice(person)).to_contain_text("cannot be reached")
+    expect(person.page.get_by_text("Connection error")).to_be_attached()
+
+
 def labels(db, *fields):
     return [tuple(label[field] for field in fields) for label in engine.export_labels(db=db)]
 
@@ -68,19 +73,16 @@ def test_any_open_page_sends_a_closed_tabs_change_and_the_newer_edit_stands(serv
 
 def test_work_goes_on_through_an_outage_and_the_first_action_after_it_happens(server, dashboard_at, db, papers):
     rater = dashboard_at(server.start(), db).named("rater-1").open("compare", dataset="plos")
-    other = rater.another_tab().open("compare", dataset="plos")
+    other = rater.another_tab().open("positions", dataset="plos")
+    expect(other.page.get_by_text("Shared picks")).to_be_visible()
     first, second = re.findall(r" [a-z]{6,} ", " ".join(papers[0].body.sentences[:3]))[:2]
     rater.mark("lead", first, "2")
     rater.press("t")
     rater.page.keyboard.type("before, ")
-    pings = []
-    rater.page.on("requestfailed", lambda request: request.url.endswith("/health") and pings.append(request))
     server.stop()
-    expect(notice(rater)).to_contain_text("cannot be reached")
-    while len(pings) < 7:  # Streamlit's dialog would open at the sixth
-        rater.page.wait_for_timeout(200)
+    until_streamlit_complains(rater)
     rater.page.keyboard.type("2 during")
-    rater.press("Enter", "j")  # labelling on takes this move back, and leaves a request that is never answered
+    rater.press("Enter")
     rater.mark("lead", second, "3")
     expect(rater.page.get_by_role("dialog")).to_have_count(0)
 
@@ -90,6 +92,7 @@ def test_work_goes_on_through_an_outage_and_the_first_action_after_it_happens(se
     assert rater.stored("type", "note") == [("Wrong entity", "before, 2 during"), ("Too general", "")]
     expect(notice(rater)).to_be_hidden()
     expect(notice(other)).to_be_hidden()
+    expect(other.page.get_by_role("dialog")).to_have_count(0)
     other.choose("Task", "title")
     expect(other.page).to_have_url(re.compile("task=title"))
 
@@ -104,7 +107,7 @@ def test_a_page_without_labels_sends_what_the_first_release_left_in_the_browser(
         f"sumscope:unsaved:{database}:/reviews:{key}": json.dumps(change | {"id": key, "made": int(time.time() * 1000)})
         for database, key in [(database_id(rater.db), "a"), ("elsewhere", "b")]
     }
-    rater.open("overview").page.evaluate("left => Object.assign(localStorage, left)", left)
+    rater.open("").page.evaluate("left => Object.assign(localStorage, left)", left)
     rater.page.reload()
     expect(notice(rater)).to_contain_text(re.compile("keeps 1 change .* another database"))
     assert labels(rater.db, "annotator") == [("rater-1",), ("rater-2",)]
@@ -143,6 +146,54 @@ def test_two_studies_work_in_one_browser_until_each_link_is_revoked(server, dash
 
     for study, tab in zip(studies, [first, second], strict=True):
         revoke(study, "rater-1", db)
-        tab.press("k")
+        tab.press("n")
         expect(tab.page.get_by_text(re.compile("invitation was revoked.*Ask the study's owner")).first).to_be_visible()
         expect(tab.page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_note_keeps_the_keyboard_while_the_server_goes_and_comes_back(server, dashboard_at, db):
+    rater = dashboard_at(server.start(), db).named("rater-1").open("compare", dataset="awkward")
+    rater.mark("lead", "to rats", "2")
+    rater.press("t")
+    rater.page.keyboard.type("one ")
+    server.stop()
+    until_streamlit_complains(rater)
+    rater.page.keyboard.type("two ")
+    server.start()
+    expect(rater.page.get_by_text("Connection error")).to_have_count(0)
+    rater.at_rest()
+    rater.saved()
+    rater.press("Backspace")
+    rater.page.keyboard.type("-3")
+    assert rater.stored("type", "note") == [("Wrong entity", "one two-3")]
+
+
+def test_a_new_system_joins_the_page_and_disturbs_nothing(server, dashboard_at, db, papers, jsonl):
+    rater = dashboard_at(server.start(), db).named("rater-1").open("compare", dataset="plos")
+    page, scroller = rater.page, rater.page.locator(".ss-cards")
+    on_screen = page.get_by_role("article").locator("strong")
+    before = on_screen.all_text_contents()
+    rater.mark(before[1], rater.card(before[1]).locator(".ss-sentence").last.text_content(), "3")
+    scroller.evaluate("cards => cards.scrollTop = 120")
+    rater.press("t")
+    page.keyboard.type("one ")
+    perfect = [{"id": paper.id, "summary": paper.abstract.content} for paper in papers]
+    engine.import_outputs(jsonl(*perfect), dataset="plos", task="abstract", system="perfect", db=db)
+    engine.run("plos", "abstract", before[1], sentences=2, db=db)  # it displaces the very text that is being labelled
+    expect(rater.tab("perfect")).to_be_visible()
+    page.keyboard.type("2")
+    assert rater.stored("system", "note") == [(before[1], "one 2")]
+    assert (on_screen.all_text_contents(), scroller.evaluate("cards => cards.scrollTop")) == (before, 120)
+    rater.press("Enter", "j")
+    expect(rater.card("perfect")).to_be_visible()
+
+
+def test_a_paper_that_cannot_be_fetched_leaves_the_open_one_usable(server, dashboard_at, db, papers):
+    rater = dashboard_at(server.start(), db).named("rater-1").open("compare", dataset="plos", system="lead")
+    server.stop()
+    rater.choose("Task", "title")
+    expect(rater.page.locator(".ss-warning")).to_contain_text("This paper stays open")
+    expect(rater.page.get_by_label("Task")).to_have_value("abstract")
+    rater.press("c")
+    server.start()
+    assert rater.stored("paper", "task", "type") == [(papers[0].id, "abstract", "No errors")]

@@ -26,11 +26,6 @@ COUNT_OPENINGS = """() => {
         last = dialog;
     }).observe(document.body, { childList: true, subtree: true });
 }"""
-# To the dashboard's scripts, one run then follows another with no gap, as happens while slow systems write.
-STAY_RUNNING = """() => {
-    const app = document.querySelector("[data-testid=stApp]"), read = app.getAttribute.bind(app);
-    app.getAttribute = (name) => (name === "data-test-script-state" ? "running" : read(name));
-}"""
 
 
 def paste(dashboard, text):
@@ -89,6 +84,7 @@ def test_a_draft_outlasts_a_reload_a_click_outside_and_another_page(dashboard):
     page = dashboard.open("paste").page
     pasted, body = page.get_by_label("The paper's text"), page.get_by_role("textbox", name="Body")
     pasted.fill(TEXT)
+    page.wait_for_function("sessionStorage.length")
     page.reload()
     expect(pasted).to_have_value(TEXT)
     page.get_by_role("button", name="Summarise").click()
@@ -137,7 +133,6 @@ def test_a_closed_dialog_stays_closed_while_slow_systems_write(dashboard):
 def test_a_dialog_opens_again_as_soon_as_it_is_closed(dashboard):
     page = paste(dashboard, TEXT)
     expect(dashboard.card("lead")).to_be_visible()
-    page.evaluate(STAY_RUNNING)
     for _ in range(2):
         page.get_by_role("button", name="Check and correct").click()
         expect(page.get_by_role("dialog")).to_be_visible()
@@ -188,3 +183,42 @@ def test_a_paper_goes_to_a_chat_server_only_where_that_is_ticked(serving, db, da
         page.get_by_role("button", name="Summarise").click()
         expect(person.show("far")).to_contain_text("Doses were safe.")
         assert sent() == ["near", "far"]
+
+
+def test_a_correction_that_was_left_in_its_dialog_is_kept(dashboard):
+    page = paste(dashboard, TEXT)
+    page.get_by_role("button", name="Check and correct").click()
+    page.get_by_role("textbox", name="Title").fill("Pears under nets")
+    page.mouse.click(5, 400)
+    page.get_by_role("button", name="Keep and label").click()
+    expect(page.get_by_role("textbox", name="Title")).to_have_value("Pears under nets")
+    page.get_by_label("In the dataset").fill("corrected")
+    page.get_by_role("button", name="Keep", exact=True).click()
+    dashboard.saved()
+    expect(dashboard.title).to_have_text("Pears under nets")
+
+
+def test_a_bare_abstract_keeps_the_summaries_of_both_its_tasks_and_is_not_its_own_reference(dashboard):
+    page = paste(dashboard, "We netted plum trees for three summers. Their yield fell by half.")
+    for view, sentences in (("title task", 1), ("abstract task", 2)):
+        dashboard.choose("Show", view)
+        expect(dashboard.card("lead").locator(".ss-sentence")).to_have_count(sentences)
+    page.get_by_role("button", name="Keep and label").click()
+    page.get_by_label("In the dataset").fill("both")
+    page.get_by_role("button", name="Keep", exact=True).click()
+    dashboard.saved()
+    (title,), (abstract,) = (
+        engine.export_outputs("both", task, "lead", db=dashboard.db) for task in ("title", "abstract")
+    )
+    assert (title["text"], abstract["scores"].get("rouge1")) == ("We netted plum trees for three summers.", None)
+
+
+def test_citances_that_were_typed_before_an_upload_are_linked(dashboard):
+    page = dashboard.open("paste").page
+    page.get_by_label("Sentences that cite it").fill("Nets were used to shade pear trees for two summers [4].")
+    page.wait_for_function("sessionStorage.length")
+    page.locator("input[type=file]").set_input_files(
+        {"name": "a.txt", "mimeType": "text/plain", "buffer": TEXT.encode()}
+    )
+    dashboard.choose("Show", "citances")
+    expect(page.locator(".ss-candidate.ss-meant").filter(has_text="shaded with nets")).to_be_visible()

@@ -30,7 +30,7 @@ def parameters(page):
 
 
 def overflow(page):
-    return page.get_by_test_id("stMain").evaluate(
+    return page.locator("[data-testid=stMain], html:has(body > .ss-reader)").evaluate(
         "e => [e.scrollWidth - e.clientWidth, e.scrollHeight - e.clientHeight]"
     )
 
@@ -39,7 +39,7 @@ def test_the_two_best_systems_open_at_full_height_and_the_others_are_a_tab_away(
     best, second, third, fourth = ranked(dashboard)
     page = dashboard.named("rater-1").open("compare").page
     expect_open(dashboard, "Reference", best, second)
-    assert dashboard.card(best).locator(".ss-scroller").bounding_box()["height"] > 480
+    assert page.locator(".ss-cards").bounding_box()["height"] > 480
     dashboard.press("]", "]", "c")
     expect_open(dashboard, "Reference", best, third)
     expect(page).to_have_url(re.compile(f"show={third}"))
@@ -154,7 +154,7 @@ def test_a_queue_is_done_on_a_phone_and_the_labels_link_shows_the_raters_span(br
         rater.page.goto(f"{url}/join/{invite(study, 'rater-1', db)}")
         rater.saved()
         assert overflow(rater.page) == [0, 0]
-        assert rater.card("Summary A").locator(".ss-scroller").bounding_box()["height"] > 200
+        assert rater.page.locator(".ss-cards").bounding_box()["height"] > 200
         rater.card("Summary A").get_by_role("button", name="No errors").tap()
         rater.tab("Summary B").tap()
         rater.tab("Reference").tap()
@@ -171,3 +171,48 @@ def test_a_queue_is_done_on_a_phone_and_the_labels_link_shows_the_raters_span(br
         owner.open("compare", label=label["id"])
         expect(owner.card("Reference").locator("mark.ss-current")).to_have_text(label["quote"])
         expect(owner.card("Reference").locator("mark.ss-current")).to_be_in_viewport()
+
+
+def test_open_summaries_scroll_as_one_beside_the_source_and_say_when_more_follows(dashboard):
+    page = dashboard.open("compare", show=["lead", "lexrank"]).page
+    more = page.get_by_role("article").get_by_text("More below")
+    expect(more.filter(visible=True)).to_have_count(3)
+    dashboard.card("lead").hover(position={"x": 100, "y": 100})
+    page.mouse.wheel(0, 5000)
+    expect(more.filter(visible=True)).to_have_count(0)
+    expect(dashboard.card("lexrank").locator(".ss-sentence").last).to_be_in_viewport()
+    expect(dashboard.card("lead").locator(".ss-sentence").first).not_to_be_in_viewport()
+    for staying in (dashboard.card("lead").locator("strong"), dashboard.source.locator(".ss-sentence").first):
+        expect(staying).to_be_in_viewport()
+
+
+def test_enlarged_a_summary_of_300_words_fits_whole(dashboard_at, serving, db, papers, jsonl):
+    words = papers[0].body.content.split()[:300]
+    texts = {
+        "prose": " ".join(words),
+        "points": "\n".join(" ".join(words[n : n + 30]) + "." for n in range(0, 300, 30)),
+    }
+    outputs = jsonl(*({"id": papers[0].id, "system": name, "summary": text} for name, text in texts.items()))
+    engine.import_outputs(outputs, dataset="plos", task="abstract", db=db)
+    with serving(db) as url:
+        for name in texts:
+            card = dashboard_at(url, db).open("compare", enlarged=name).card(name)
+            text, foot = card.locator(".ss-text").bounding_box(), card.locator("footer").bounding_box()
+            assert text["y"] + text["height"] <= foot["y"] < 768
+            expect(card.get_by_text("More below")).to_be_hidden()
+
+
+def test_positions_and_the_filters_of_labels_can_be_read(dashboard):
+    dashboard.named("rater-1").open("compare").mark("rwmd-rank", " the ", "1")
+    dashboard.mark("tfidf-emb", " the ", "2")
+    dashboard.saved()
+    page = dashboard.open("labels", type="Prior work as focus", system="rwmd-rank").page
+    for chosen in ("Prior work as focus", "rwmd-rank"):
+        tag = page.locator(".stMultiSelect").get_by_text(chosen)
+        assert tag.evaluate("tag => tag.scrollWidth <= tag.clientWidth") and tag.bounding_box()["width"] > 50
+        expect(tag).to_be_in_viewport(ratio=1)
+    page.set_viewport_size({"width": 375, "height": 667})
+    dashboard.open("positions")
+    expect(page.get_by_role("table")).to_have_count(2)
+    assert page.locator(".js-plotly-plot").first.locator(".nsewdrag").first.bounding_box()["width"] > 120
+    assert overflow(page)[0] == 0

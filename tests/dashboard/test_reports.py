@@ -60,3 +60,31 @@ def test_a_task_is_added_on_the_data_page(tab, page):
     tab.press("Enter")
     page.get_by_role("button", name="Add the task").click()
     expect(page.get_by_role("link", name="digest")).to_be_visible()
+
+
+def test_compare_names_its_slice_and_its_own_filter_changes_it(tab, page):
+    tab.open("compare", where="journal=eLife")
+    expect(page.get_by_role("note")).to_contain_text("Only papers with journal=eLife.")
+    page.get_by_role("button", name="Show every paper").click()
+    expect(page.get_by_text("1 of 30", exact=True)).to_be_visible()
+    page.get_by_role("button", name="Find and sort").click()
+    tab.choose("Filter by", "journal")
+    page.get_by_role("checkbox", name="eLife").check()
+    expect(page.get_by_text("1 of 10", exact=True)).to_be_visible()
+    page.get_by_label("Or type a condition").fill("year>3000")
+    tab.press("Enter")
+    expect(page.get_by_text("No paper of")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("1 of 10", exact=True)).to_be_visible()
+
+
+def test_a_new_studys_typed_size_outlasts_a_filter(tab, page):
+    tab.open("studies")
+    page.get_by_label("Papers", exact=True).fill("7")
+    tab.press("Enter")
+    page.get_by_role("button", name="Filter").click()
+    tab.choose("Filter by", "journal")
+    tab.choose("Only papers with", "eLife  ·  10 papers")
+    expect(page.get_by_text("Filter (1)")).to_be_visible()
+    tab.at_rest()
+    expect(page.get_by_label("Papers", exact=True)).to_have_value("7")

@@ -1,4 +1,3 @@
-import base64
 import re
 
 import pytest
@@ -20,6 +19,13 @@ WRITTEN = {
     "Zq-beta": "Mice fly in paper {}.",
     "Zq-gamma": "cells divide in paper {}.",
 }
+# All the page's data comes by fetch. Its scripts are the same for everybody and every database.
+RECORD = """const fetched = fetch;
+window.fetch = async (url, options) => {
+    const response = await fetched(url, options);
+    await received(url + await response.clone().text());
+    return response;
+};"""
 
 
 @pytest.fixture
@@ -38,14 +44,9 @@ def annotator(browser, dashboard_at):
     def join(link, db, **device):
         contexts.append(context := browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | device))
         person = type(dashboard_at("", db))(context.new_page(), link.split("/join/")[0], db)
-        person.received, wire = [], context.new_cdp_session(person.page)
-        wire.send("Network.enable")
-        wire.on(
-            "Network.webSocketFrameReceived",
-            lambda frame: person.received.append(base64.b64decode(frame["response"]["payloadData"])),
-        )
-        person.responses = []
-        context.on("requestfinished", lambda request: person.responses.append(request.response()))
+        person.received = []
+        context.expose_function("received", lambda text: person.received.append(text))
+        context.add_init_script(RECORD)
         person.page.goto(link)
         return person
 
@@ -54,11 +55,8 @@ def annotator(browser, dashboard_at):
         context.close()
 
 
-def all_received(person, code=True):
-    """Without `code`, it leaves out the scripts and styles, which are the same for everybody and every database."""
-    answered = [one for one in person.responses if code or not re.search("/(static|assets-)", one.url)]
-    bodies = [one.body() for one in answered if one.status == 200]
-    return b"".join([*person.received, *bodies, *(one.url.encode() for one in answered)])
+def all_received(person):
+    return "".join([*person.received, person.page.url, person.page.content()])
 
 
 def card_with(person, words):
@@ -115,7 +113,7 @@ def test_three_annotators_from_invitation_to_report_and_none_learns_a_system(
         for person in people:
             expect(person.page.get_by_text("Your queue is finished")).to_be_visible()
             everything = all_received(person)
-            assert b"mice fly in paper" in everything
+            assert "mice fly in paper" in everything
             others = [f"rater-{n + 1}" for n, other in enumerate(people) if other is not person]
             for secret in (
                 *WRITTEN,
@@ -125,7 +123,7 @@ def test_three_annotators_from_invitation_to_report_and_none_learns_a_system(
                 *others,
                 *(paper.id for paper in papers),
             ):
-                assert secret.encode() not in everything
+                assert secret not in everything
             for path in ("/compare", "/labels", "/studies", "/media/any.csv"):
                 assert person.page.request.get(url + path).status == 403
             assert person.page.request.post(f"{url}/reviews", data={}).status == 403
@@ -159,10 +157,10 @@ def check_claims(person, give, count):
     """Answers this many questions: yes unless a sentence is about rats, and of two summaries the one that is not."""
     page = person.page
     for _ in range(count):
-        place = page.locator(".ss-stage:not([inert]) .ss-step-place").text_content()
+        place = page.locator(".ss-reader[aria-busy=false] .ss-step-place").text_content()
         faulty = ["Rats" in text for text in page.locator(".ss-judged").all_text_contents()]
         give(["Yes", "No"][faulty[0]] if len(faulty) == 1 else ["Summary A", "Summary B"][faulty[0]])
-        expect(page.locator(".ss-stage:not([inert]) .ss-step-place", has_text=place)).to_have_count(0)
+        expect(page.locator(".ss-reader[aria-busy=false] .ss-step-place", has_text=place)).to_have_count(0)
 
 
 def test_two_raters_check_claims_from_invitation_to_report_and_learn_no_system_or_verdict(
@@ -202,7 +200,7 @@ def test_two_raters_check_claims_from_invitation_to_report_and_learn_no_system_o
         owner.saved()
         check_claims(owner, by_key(owner), 6)
         owner.press("1")
-        expect(page.get_by_text("You have answered 1 of the 1 practice papers")).to_be_visible()
+        expect(page.get_by_text("1 of 1 papers done")).to_be_visible()
 
         page.get_by_role("radio", name="Annotators").click()
         people, phone = [], {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
@@ -225,7 +223,7 @@ def test_two_raters_check_claims_from_invitation_to_report_and_learn_no_system_o
             expect(person.page.get_by_text("You agree with the study's owner on")).to_be_visible()
             person.page.get_by_role("button", name="Continue").click()
             expect(person.page.get_by_role("region", name="Evidence")).to_contain_text("ten doses")
-        assert second.page.locator("[data-testid=stMain]").evaluate("main => main.scrollWidth <= main.clientWidth")
+        assert second.page.locator("html").evaluate("main => main.scrollWidth <= main.clientWidth")
         check_claims(second, by_touch, 14)
 
         first.press("/")
@@ -237,8 +235,6 @@ def test_two_raters_check_claims_from_invitation_to_report_and_learn_no_system_o
         first.page.context.route("**/annotations", lambda route: route.abort())
         check_claims(first, by_key(first), 3)
         expect(first.status).to_have_text("Not saved (3)")
-        received = all_received(first, code=False)  # a reload drops the bodies
-        first.responses.clear()
         first.page.on("dialog", lambda dialog: dialog.accept())
         first.page.reload()
         first.page.context.unroute("**/annotations")
@@ -247,10 +243,10 @@ def test_two_raters_check_claims_from_invitation_to_report_and_learn_no_system_o
 
         for person, other in ((first, "rater-2"), (second, "rater-1")):
             expect(person.page.get_by_text("Papers done: 2. Papers skipped: 0.")).to_be_visible()
-            everything = received + all_received(person, code=False) if person is first else all_received(person, False)
-            assert b"Rats flew." in everything
+            everything = "".join(person.received)
+            assert "Rats flew." in everything
             for secret in ("Zq-", other, "owner-1", "0.987654", "unsupported", "contradicted", '"verdict"', "rouge"):
-                assert secret.encode() not in everything
+                assert secret not in everything
 
         assert all(one.seconds_a_paper > 0 for one in load_status(find_study("claims", trials), trials).raters)
         page.get_by_role("radio", name="Report").click()
@@ -274,11 +270,9 @@ def test_a_revoked_invitation_gets_nothing_even_in_an_open_tab(judged, serving, 
         person.saved()
 
         revoke(study, "rater-1", judged)
-        with person.page.expect_response(lambda response: response.status == 403):  # it tries to connect again
-            person.press("k")
         person.press("c")
-        expect(person.status).to_have_text("Not saved (1)")
-        expect(person.title).not_to_have_text(first)
+        expect(person.page.get_by_text("Your invitation was revoked").first).to_be_visible()
+        expect(person.page.get_by_role("article")).to_have_count(0)
         assert engine.export_labels(db=judged) == []
         assert [person.page.request.get(address).status for address in (link, url, f"{url}/annotate")] == [403] * 3
         person.page.context.clear_cookies()

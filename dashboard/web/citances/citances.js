@@ -1,35 +1,37 @@
 // Citances, the one chosen, and the paper that they cite. Streamlit calls the default export on each change of data.
 
+import { inTheBar, write } from "../address.js";
 import { actAs, annotator, askName } from "../sync/annotator.js";
 import { drawCitance } from "./citance.js";
 import { CitedText } from "./cited.js";
 import { Corrections } from "./corrections.js";
-import { fillWindow, h, key } from "../dom.js";
+import { ABOVE_DIALOGS, fillWindow, h, key, keyOf } from "../dom.js";
 
 let page; // there is one at a time, and the listeners below serve whichever it is
+const places = new Map(); // the citance that was chosen last, by paper
 
-export default function render({ parentElement, data, setTriggerValue }) {
+export default function render({ parentElement, data }) {
   actAs(null);
   if (page?.key !== data.key || !parentElement.contains(page.root)) {
+    const same = page?.root.isConnected && page.id === data.id; // Streamlit's controls put an older choice in the address
     page?.root.remove();
     page = new Page(data);
     parentElement.append(page.root);
     page.fit();
-    page.open(data.chosen);
+    page.open((!same && inTheBar().citance?.[0]) || places.get(page.id));
   }
-  page.tell = (name) => setTriggerValue("chosen", name);
   page.fit();
 }
 
 const onScreen = (listener) => (event) => page?.root.isConnected && listener(event);
 addEventListener("keydown", onScreen((event) => page.pressed(event)), { capture: true });
 addEventListener("resize", onScreen(() => page.fit()));
-addEventListener("popstate", onScreen(() => page.open(new URLSearchParams(location.search).get("citance"))));
+addEventListener("popstate", onScreen(() => location.pathname === page.path && page.retrace()));
 addEventListener("focus", onScreen(() => page.corrections?.outbox.sync())); // another tab may have corrected meanwhile
 
 class Page {
-  constructor({ paper, key: digest }) {
-    Object.assign(this, paper, { key: digest, pinned: null });
+  constructor({ paper, key: digest, id }) {
+    Object.assign(this, paper, { key: digest, id, path: location.pathname, pinned: null });
     this.stored = this.citances.filter((citance) => citance.stored);
     this.own = this.citances.filter((citance) => !this.#isTyped(citance));
     this.corrections = this.stored.length ? new Corrections(this.database, this.stored, () => this.#draw()) : null;
@@ -43,7 +45,7 @@ class Page {
     const pane = (name, aside, ...rest) => h("section.source", {}, h("header", {}, h("strong", {}, name), aside), rest);
     this.root = h(
       "div.reader.linking",
-      {},
+      this.database ? ABOVE_DIALOGS : {},
       h("header.head", {}, h("div", {}, title, h("span.faint", {}, [paper.name, ...this.#againstGold()].join("  ·  "))), this.standing),
       h(
         "div.panes",
@@ -68,17 +70,24 @@ class Page {
   open(position) {
     const typed = this.citances.find((citance) => this.#isTyped(citance));
     const first = this.citances[Number(position) - 1] ?? typed ?? this.citances[0];
-    if (first) return this.#show(first);
-    this.#draw();
+    if (!first) return this.#draw();
+    this.#show(first);
+    if (position) write({ ...inTheBar(), citance: [position] }, false);
+  }
+
+  retrace() {
+    this.#show(this.citances[Number(inTheBar().citance?.[0]) - 1] ?? this.citances[0]);
   }
 
   #choose(citance) {
     if (!citance || citance === this.chosen) return;
     this.#show(citance);
-    this.tell(String(this.citances.indexOf(citance) + 1));
+    write({ ...inTheBar(), citance: [places.get(this.id)] }, true);
   }
 
   #show(citance) {
+    if (!citance) return;
+    places.set(this.id, String(this.citances.indexOf(citance) + 1));
     Object.assign(this, { chosen: citance, pinned: null });
     this.#draw();
     this.detail.scrollTop = 0;
@@ -195,9 +204,7 @@ class Page {
   }
 
   pressed(event) {
-    const busy = event.target.closest("input:not([type=checkbox]), textarea, select") || document.querySelector("dialog[open], [role=dialog]");
-    const name = event.key.toLowerCase();
-    if (busy || event.altKey || event.shiftKey || ((event.ctrlKey || event.metaKey) && name !== "z")) return;
+    const name = keyOf(event);
     const action = {
       arrowdown: () => this.#step(1),
       arrowup: () => this.#step(-1),

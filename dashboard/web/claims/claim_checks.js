@@ -1,34 +1,14 @@
 // Asks the server for the open paper's evidence, and has its texts checked one after another.
 
-/** @typedef {[string, boolean]} Run Some text, and whether it is marked as differing. */
-/** @typedef {"supported" | "unsupported" | "contradicted"} Verdict */
-/**
- * @typedef {object} Claim
- * @property {number} index Among its text's sentences.
- * @property {Verdict | null} verdict
- * @property {number | null} support
- * @property {string} reason A chat model's.
- * @property {boolean} copied
- * @property {Run[]} runs
- * @property {{index: number, runs: Run[]}[]} evidence Best first.
- */
-/**
- * @typedef {object} Checked
- * @property {Claim[]} sentences
- * @property {number | null} support It is null while a sentence has no verdict.
- * @property {string} model
- * @property {string[]} notes
- * @property {object[] | null} suggestions The rules' and the model's together.
- */
-/** @typedef {{state: "here" | "absent" | "remote" | "unusable", says: string, size?: string}} Checker */
+import { request } from "../sync/server.js";
 
-/** The checks of one paper. */
+/** @import {Card} from "../reader/card.js" */
+
+/** The checks of one paper. Each card gets its own as `checked`. */
 export class ClaimChecks {
-  /** @type {(Checked | null)[]} One for each card, once loaded. */
-  cards = [];
-  /** @type {Checker | undefined} */
+  /** @type {Api.Checker | undefined} */
   checker;
-  /** @type {number | "model" | null} The card that is being checked, or the download. */
+  /** @type {Card | "model" | null} The card that is being checked, or the download. */
   working = null;
   problem = "";
   #stopped = false;
@@ -37,31 +17,46 @@ export class ClaimChecks {
   #loading;
 
   /**
-   * @param {string} address
+   * @param {string} url
+   * @param {Card[]} cards
    * @param {() => void} changed
    */
-  constructor(address, changed) {
-    this.address = address;
+  constructor(url, cards, changed) {
+    this.url = url;
+    this.cards = cards;
     this.changed = changed;
   }
 
   /** The cards that still lack a verdict. */
   get waiting() {
-    return this.cards.flatMap((card, index) => (card && card.support === null ? [index] : []));
+    return this.cards.filter((card) => card.checked?.support === null);
+  }
+
+  get stopping() {
+    return this.#stopped && this.#running;
   }
 
   /** Gets the evidence, and the verdicts that exist already. It runs no model. */
   load() {
-    this.#loading ??= this.#ask("", "GET").then((known) => {
-      if (known) Object.assign(this, known);
-      else this.#loading = undefined;
+    this.#loading ??= this.#ask("", "GET").then((/** @type {Api.Checks | null} */ known) => {
+      if (!known) this.#loading = undefined;
+      this.checker = known?.checker;
+      for (const card of this.cards) if (card.checked?.support == null) card.checked = known?.cards[card.data.key];
       this.changed();
     });
     return this.#loading;
   }
 
+  /** @param {Card[]} cards Those of the same paper, with new ones among them. */
+  reload(cards) {
+    const loaded = this.#loading;
+    this.cards = cards;
+    this.#loading = undefined;
+    if (loaded) this.load();
+  }
+
   /**
-   * @param {() => number[]} order Gives the cards to check, the most wanted first.
+   * @param {() => (Card | undefined)[]} order Gives the cards to check, the most wanted first.
    * @param {boolean} download Whether the person has agreed to the model's download.
    */
   async run(order, download = false) {
@@ -69,15 +64,15 @@ export class ClaimChecks {
     if (this.#running) return;
     this.#running = true;
     await this.load();
-    if (download) this.checker = (await this.#work("model")) ?? this.checker;
+    if (download) this.checker = (await this.#work("model"))?.checker ?? this.checker;
     const failures = [];
     const tried = new Set();
     while (!this.#stopped && (this.checker?.state === "here" || this.checker?.state === "remote")) {
-      const next = order().find((index) => this.waiting.includes(index) && !tried.has(index));
-      if (next === undefined) break;
+      const next = order().find((card) => card && this.waiting.includes(card) && !tried.has(card));
+      if (!next) break;
       tried.add(next);
       const checked = await this.#work(next);
-      if (checked) this.cards[next] = checked;
+      if (checked) next.checked = checked;
       else failures.push(this.problem);
     }
     this.problem = failures[0] ?? this.problem;
@@ -91,31 +86,19 @@ export class ClaimChecks {
     this.#stopped = true;
   }
 
-  get stopping() {
-    return this.#stopped && this.#running;
-  }
-
-  /** @param {number | "model"} what */
+  /** @param {Card | "model"} what */
   #work(what) {
     this.working = what;
     this.changed();
-    return this.#ask(`/${what}`, "POST");
+    return this.#ask(what === "model" ? "" : `&card=${what.data.key}`, "POST");
   }
 
-  /**
-   * @param {string} path
-   * @param {string} method
-   * @returns {Promise<any>} The answer, or null with the cause in `problem`.
-   */
-  async #ask(path, method) {
+  /** Returns the answer, or null with the cause in `problem`. @param {string} query @param {string} method */
+  #ask(query, method) {
     this.problem = "";
-    try {
-      const response = await fetch(this.address + path, { method });
-      if (response.ok) return await response.json();
-      this.problem = response.status === 500 ? "The check failed. The server's log says why." : await response.text();
-    } catch {
-      this.problem = "The server cannot be reached. Try again when it is back.";
-    }
-    return null;
+    return request(this.url + query, { method, patient: true }).catch((error) => {
+      this.problem = error.message;
+      return null;
+    });
   }
 }

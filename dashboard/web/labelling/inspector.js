@@ -4,23 +4,19 @@ import { h, key } from "../dom.js";
 
 const NOTE_DELAY_MS = 600;
 
+// A press on a button would otherwise end the selection that it is to act on.
+const button = (selector, properties, ...children) => h(selector, { onmousedown: (event) => event.preventDefault(), ...properties }, ...children);
+
 export class Inspector {
+  #types = "";
   #label;
   #stray = false; // the note was opened with no label in hand
   #unsent = null; // a note that is still being typed
 
-  /** `actions` are mark(type), edit(label, fields), rebound(), remove(), answer(accepted), typing() and strayed(). */
-  constructor(types, maxNote, actions) {
+  /** `actions` are mark(type), edit(label, fields), rebound(), remove(), answer(accepted), typing(), typed() and strayed(). */
+  constructor(maxNote, actions) {
     this.actions = actions;
-    // A press on a button would otherwise end the selection that it is to act on.
-    const button = (selector, properties, ...children) =>
-      h(selector, { onmousedown: (event) => event.preventDefault(), ...properties }, ...children);
-    this.types = new Map(
-      types.map((type) => [
-        type.name,
-        button(type.error ? "button.type" : "button.type.good", { onclick: () => actions.mark(type), title: type.meaning }, type.key && key(type.key.toUpperCase()), type.name),
-      ]),
-    );
+    this.types = h("div.types");
     this.severities = new Map(
       ["minor", "major"].map((severity) => {
         const onclick = () => actions.edit(this.#label, { severity: this.#label.severity === severity ? null : severity });
@@ -33,9 +29,8 @@ export class Inspector {
       maxLength: maxNote,
       oninput: () => this.#typed(),
       onblur: () => this.#left(),
-      onkeydown: (event) => ["Enter", "Escape"].includes(event.key) && !event.isComposing && this.note.blur(),
+      onkeydown: (event) => ["Enter", "Escape"].includes(event.key) && !event.isComposing && this.#finish(event),
     });
-    this.says = h("span.says", { role: "status" });
     this.fields = h(
       "span.fields",
       {},
@@ -50,8 +45,7 @@ export class Inspector {
       button("button", { onclick: () => actions.answer(true) }, key("A"), "Accept"),
       button("button", { onclick: () => actions.answer(false) }, key("X"), "Dismiss"),
     );
-    this.row = h("div.inspector", {}, this.says, this.fields, this.answers);
-    this.element = h("footer.tools", {}, h("div.types", {}, ...this.types.values()), this.row);
+    this.element = h("div.inspector", {}, this.types, this.fields, this.answers);
   }
 
   get typing() {
@@ -59,16 +53,20 @@ export class Inspector {
   }
 
   /** `label` is the annotator's own label in hand, if any. */
-  draw(label, says, warning, suggested) {
+  draw(types, label, acceptable, dismissible) {
+    if (this.#types !== JSON.stringify(types)) {
+      this.#types = JSON.stringify(types);
+      const choosing = (type) => ({ onclick: () => this.actions.mark(type), title: type.meaning, value: type.name });
+      this.types.replaceChildren(...types.map((type) => button(type.error ? "button.type" : "button.type.good", choosing(type), type.key && key(type.key.toUpperCase()), type.name)));
+    }
     const another = label?.id !== this.#label?.id;
+    if (another && !label && document.activeElement === this.note) return; // it was deleted elsewhere, and the words being typed must not act as keys
     this.#label = label;
-    this.says.textContent = this.says.title = says;
-    this.says.classList.toggle("ss-warning", warning);
     this.fields.hidden = !label && !this.#stray;
     for (const field of this.fields.children) field.hidden = this.#stray && field !== this.note;
-    this.answers.hidden = !suggested;
-    this.says.classList.toggle("ss-suggests", suggested);
-    for (const [name, button] of this.types) button.ariaPressed = name === label?.type;
+    this.answers.hidden = !acceptable;
+    this.answers.lastChild.hidden = !dismissible;
+    for (const button of this.types.children) button.ariaPressed = button.value === label?.type;
     for (const [name, button] of this.severities) button.ariaPressed = name === label?.severity;
     if (another || document.activeElement !== this.note) this.note.value = label?.note ?? "";
   }
@@ -78,6 +76,12 @@ export class Inspector {
     this.#stray = !this.#label;
     if (this.#stray) this.actions.strayed();
     this.note.focus();
+  }
+
+  #finish(event) {
+    event.preventDefault(); // or Enter would reach the sentence that gets the keyboard
+    this.note.blur();
+    this.actions.typed();
   }
 
   #left() {

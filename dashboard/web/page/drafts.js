@@ -13,11 +13,12 @@ function keyOf(field) {
   return name && PREFIX + name;
 }
 
-/** @param {Event} event */
-function keep(event) {
-  const field = /** @type {Field} */ (event.target);
+/** @param {Field} field */
+function keep(field) {
   const key = keyOf(field);
   if (!key) return;
+  // Streamlit takes a field's text only when the field is left, which neither a dropped file nor a reload does.
+  setTimeout(() => field.dispatchEvent(new FocusEvent("focusout", { bubbles: true })));
   try {
     sessionStorage.setItem(key, field.value);
   } catch {
@@ -48,7 +49,10 @@ function restore() {
   }
 }
 
-addEventListener("input", keep, { capture: true });
+addEventListener("input", (event) => keep(/** @type {Field} */ (event.target)), { capture: true });
+const early = /** @type {Field} */ (document.activeElement); // it may have been typed in before this script came
+if (early.value) keep(early);
+setTimeout(restore);
 new MutationObserver(() => setTimeout(restore)).observe(document.body, {
   childList: true,
   characterData: true,

@@ -1,27 +1,24 @@
-// Makes one action of a person one entry of the browser's history, so that Back undoes exactly that action.
-//
-// Streamlit adds an entry for every parameter that a page writes, defaults included. On a switch of page it even
-// adds one with the old page's path and the new page's parameters. Here only the first change of address after a
-// click or a key adds an entry, and the changes that follow from it replace that entry.
+// Changes the address for a Streamlit page, where Streamlit would add entries to the history that nobody asked for.
 
-const push = history.pushState.bind(history);
-let acted = false;
+import { identity, inTheBar, only, write } from "../address.js";
 
-for (const action of ["pointerdown", "keydown", "input"]) {
-  addEventListener(
-    action,
-    () => {
-      acted = true;
-    },
-    { capture: true },
-  );
+/**
+ * @typedef {{to: string, replace: boolean, id: string}} Going
+ * @typedef {{path: string, from: Api.Address, filled: Api.Address}} Filling
+ */
+
+let gone = "";
+
+/** @param {{data: Going | Filling}} component */
+export default function render({ data }) {
+  if ("to" in data) {
+    if (data.id === gone) return;
+    gone = data.id;
+    history[data.replace ? "replaceState" : "pushState"](null, "", data.to);
+    dispatchEvent(new PopStateEvent("popstate")); // as after Back, Streamlit opens the page that the address names
+  } else if (location.pathname === `/${data.path}`) {
+    const now = inTheBar();
+    const unchanged = (/** @type {string} */ name) => identity(only(now, [name])) === identity(only(data.from, [name]));
+    write({ ...now, ...only(data.filled, Object.keys(data.filled).filter(unchanged)) }, false);
+  }
 }
-addEventListener("popstate", () => {
-  acted = false;
-});
-
-history.pushState = (state, title, address) => {
-  if (acted) push(state, title, address);
-  else history.replaceState(state, title, address);
-  acted = false;
-};

@@ -3,11 +3,9 @@
 import { h, key } from "../dom.js";
 
 /**
- * @typedef {boolean | number | string | null} Value
- * @typedef {{question: string, summary: number, sentence?: number | null, other?: number | null}} Subject
- * @typedef {{value: Value, label: string, words: string, key: string}} Option
- * @typedef {Subject & {prompt: string, options: Option[], low: number | null, high: number | null}} Asked
- *   A question about one summary, sentence or pair. One that takes any number has no options.
+ * @typedef {Api.Value | null} Value
+ * @typedef {Api.Subject} Subject
+ * @typedef {Api.Asked} Asked
  * @typedef {{ratings: Record<string, Value>, answers: (Omit<Subject, "summary"> & {value: Value})[]}} Answered
  */
 

@@ -3,38 +3,36 @@
 import { h } from "../dom.js";
 
 /**
- * @typedef {{name: string, text: string, before?: string}} Passage
- *   What is judged. A sentence comes with the one before it, which "it" or "these" may refer to.
- * @typedef {import("./questions.js").Asked & {passages: Passage[], evidence?: number[], opinions?: string[]}} Step
- *   `evidence` indexes the source's sentences, and `opinions` are the raters' answers, which only the owner gets.
- */
-
-/**
- * Returns the elements of a step.
- * @param {Step} step
- * @param {string} place
+ * Returns the elements of the question at a place. A reference is shown with a whole summary, and is no help with a claim.
+ * @param {Api.Paper} paper
+ * @param {number} place
  * @param {import("./questions.js").QuestionControl} control
- * @param {import("../text/paper_search.js").SearchablePaper} paper
- * @param {string[]} references shown with a whole summary, and no help with a claim
+ * @param {import("../text/paper_search.js").SearchablePaper} source
  */
-export function stepView(step, place, control, paper, references) {
-  const passages = step.passages.map(({ name, text, before }, index) =>
-    h(
-      "article.passage",
-      { ariaLabel: name },
-      h("header", {}, h("strong", {}, name), index === 0 && h("span.faint.step-place", {}, `Question ${place}`)),
-      before && h("p.before", { dir: "auto" }, before),
-      h(step.evidence ? "p.judged.single" : "p.judged", { dir: "auto" }, text || "The summary is empty."),
-    ),
-  );
-  const opinions = (step.opinions ?? []).map((opinion) => h("p.opinion", {}, opinion));
-  const parts = [h("div.passages", {}, passages), ...opinions, control.element];
-  return step.evidence ? [...parts, evidenceList(step.evidence, paper)] : [...parts, ...references.map(reference)];
+export function stepView({ cards, questions }, place, control, source) {
+  const { summary, other, sentence, evidence, opinions } = questions[place];
+  const judged = [summary, other].flatMap((one) => cards.filter((card) => card.summary === one));
+  const passages = judged.map(({ name, text }, index) => {
+    const characters = Array.from(text?.content ?? "");
+    const sentences = text?.spans.map((span) => characters.slice(...span).join("")) ?? [];
+    const title = sentence === null ? name : `${name}, sentence ${sentence + 1}`;
+    const counting = index === 0 && h("span.faint.step-place", {}, `Question ${place + 1} of ${questions.length}`);
+    // A sentence comes with the one before it, which "it" or "these" may refer to.
+    const before = sentence ? h("p.before", { dir: "auto" }, sentences[sentence - 1]) : "";
+    const words = (sentence === null ? text?.content : sentences[sentence]) || "The summary is empty.";
+    const body = h(evidence ? "p.judged.single" : "p.judged", { dir: "auto" }, words);
+    return h("article.passage", { ariaLabel: title }, h("header", {}, h("strong", {}, title), counting), before, body);
+  });
+  const parts = [h("div.passages", {}, passages), ...opinions.map((one) => h("p.opinion", {}, one)), control.element];
+  return [
+    ...parts,
+    ...(evidence ? [evidenceList(evidence, source)] : cards.filter((card) => card.reference).map(referenceView)),
+  ];
 }
 
-/** @param {string} text */
-const reference = (text) =>
-  h("details.passage", { open: true }, h("summary", {}, "Reference"), h("p", { dir: "auto" }, text));
+/** @param {Api.Card} card */
+const referenceView = ({ name, text }) =>
+  h("details.passage", { open: true }, h("summary", {}, name), h("p", { dir: "auto" }, text?.content));
 
 /**
  * @param {number[]} indices

@@ -2,9 +2,8 @@
 
 const SHORT = 450; // characters: summaries this short are listed, one under another
 
-/** @typedef {{name: string, reference?: boolean, fixed?: unknown, text?: {content: string}}} Text */
+/** @typedef {Api.Card} Text */
 /** @typedef {"wide" | "medium" | "narrow" | "phone"} Room */
-/** @typedef {{show?: string[], layout?: string[], enlarged?: string[], diff?: string[], claims?: string[]}} View The URL's parameters. */
 
 /**
  * @param {number} width The window's, in pixels. The style sheet has the same steps.
@@ -35,7 +34,7 @@ export class Arrangement {
   /** Whether that pane is the one shown, where there is room for only one. */
   sideInFront = false;
 
-  /** @returns {View} */
+  /** @returns {Api.Address} */
   get view() {
     return {
       show: this.chosen,
@@ -76,7 +75,7 @@ export class Arrangement {
 
   /** Whether the texts are raters' verdicts on one summary, for the owner to settle. */
   get settling() {
-    return this.texts.some((text) => text.fixed);
+    return this.texts.some((text) => text.rater);
   }
 
   /**

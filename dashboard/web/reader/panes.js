@@ -1,44 +1,40 @@
 // A paper's source, references and summaries on screen, as its arrangement has them.
 
-import { Claims } from "../claims/claims.js";
 import { h, key, reveal } from "../dom.js";
 import { differences, MOST_WORDS } from "../text/differences.js";
 import { Arrangement, roomOf } from "./arrangement.js";
-import { Card } from "./card.js";
+import { Card, hitsIn, tabOf } from "./card.js";
 import { SourcePane } from "./source.js";
-import { Tab } from "./tabs.js";
+
+const ENLARGED_SIZES = [16, 15, 14, 13]; // pixels: the largest at which the summary fits whole
 
 export class Panes {
   arrangement = new Arrangement();
   /** @type {Card[]} */
   cards = [];
-  /** @type {Map<Card | SourcePane, Tab>} */
-  tabs = new Map();
-  /** @type {any} */
-  paper;
+  /** @type {Api.Paper} */
+  paper = /** @type {any} */ (null); // until the first is shown
   /** @type {SourcePane} */
-  source = /** @type {any} */ (null); // until the first paper
-  #drawn = { source: "", arrangement: "" };
+  source = /** @type {any} */ (null);
+  #drawn = { arrangement: "", texts: "" };
+  /** @type {Map<string, number>} How far each set of open texts was scrolled. */
+  #scrolled = new Map();
   #hit = -1;
 
   /**
-   * @param {{picked: (card: Card) => void, rearranged: () => void, suggested: () => void}} host It hears when a
-   *   summary's tab is chosen, when the person changes the arrangement, and when a card has new suggestions.
+   * @param {{sought: (card: Card, sentence: number) => void, changed: () => void}} host It hears when a sentence is
+   *   chosen, and when the person changes the arrangement or the current summary.
    */
   constructor(host) {
     this.host = host;
-    this.tabList = h("div.tabs", { role: "tablist", ariaLabel: "Texts", ariaMultiSelectable: true });
+    this.sourceTab = tabOf("Source", () => this.open(this.source));
+    this.tabs = h("div.tabs", { role: "tablist", ariaLabel: "Texts", ariaMultiSelectable: true }, this.sourceTab);
     this.gridButton = h("button.grid", { onclick: () => this.toggleGrid(), title: "All at once" }, key("W"), "Grid");
     this.diffButton = h("button", { onclick: () => this.toggleDiff() }, key("D"), "Differences");
-    this.grid = h("div.cards");
-    this.claims = new Claims(this, host);
-    this.switcher = h(
-      "div.switcher",
-      {},
-      this.tabList,
-      h("div.views", {}, this.gridButton, this.diffButton, this.claims.button, this.claims.nextButton),
-    );
-    this.element = h("div.panes");
+    this.views = h("div.views", {}, this.gridButton, this.diffButton);
+    this.scroller = h("div.cards.scroller", { onscroll: () => this.#markMore() });
+    this.sizes = new ResizeObserver(() => this.#markMore());
+    this.element = h("div.panes", {}, h("div.switcher", {}, this.tabs, this.views), this.scroller);
   }
 
   get room() {
@@ -51,46 +47,63 @@ export class Panes {
   }
 
   get keys() {
-    if (this.claims.isOpen) return this.claims.keys;
+    // In a text, ↑ and ↓ step or scroll by themselves.
+    const entering = document.activeElement?.closest(".ss-sentence, .ss-source") ? undefined : () => this.#enter();
     return {
-      ...this.claims.keys,
       "[": () => this.#step(-1),
       "]": () => this.#step(1),
-      f: () => this.#enlarge(this.current),
+      f: () => this.enlarge(this.current),
       w: () => this.toggleGrid(),
       d: () => this.toggleDiff(),
-      p: () => this.#swap(),
+      p: () => this.swap(),
       o: () => this.#enterNext(),
       h: () => this.#nextHit(),
+      arrowdown: entering,
+      arrowup: entering,
     };
   }
 
-  /** @param {any} paper What sheets.py makes. */
-  show(paper) {
+  /**
+   * A text that is on screen already keeps its elements, and so its selection, its focus and its scroll position.
+   * @param {Api.Paper} paper
+   * @param {boolean} turned Whether it is another paper.
+   */
+  show(paper, turned) {
+    const fresh = turned || String(paper.source.hits) !== String(this.paper.source.hits);
+    const before = this.cards;
     this.paper = paper;
-    this.arrangement.turnTo(paper.cards, this.room);
-    const source = JSON.stringify([paper.name, paper.source]);
-    if (source !== this.#drawn.source) {
-      this.source = new SourcePane(paper);
-      this.element.replaceChildren(this.source.element, this.switcher, this.grid);
-      this.grid.scrollTop = 0;
+    this.cards = paper.cards.map((data) => {
+      const kept = !turned && before.find((card) => card.data.key === data.key);
+      if (kept && kept.data !== data) kept.update(data);
+      return kept || new Card(data, this);
+    });
+    for (const { element, tab } of before.filter((card) => !this.cards.includes(card))) {
+      element.remove();
+      tab.remove();
     }
-    this.#drawn = { source, arrangement: "" };
-    this.#hit = -1;
-    const actions = {
-      seek: (/** @type {Card} */ card, /** @type {number} */ index) => this.claims.light(card, index),
-      enlarge: (/** @type {Card} */ card) => this.#enlarge(card),
-      swap: () => this.#swap(),
-    };
-    this.cards = paper.cards.map((/** @type {any} */ data) => new Card(data, actions));
-    this.grid.replaceChildren(...this.cards.map((card) => card.element));
-    this.tabs = new Map([[this.source, new Tab({ name: "Source", text: paper.source }, () => this.open(this.source))]]);
-    for (const card of this.cards) this.tabs.set(card, new Tab(card.data, () => this.#pick(card)));
-    this.tabList.replaceChildren(...Array.from(this.tabs.values(), (tab) => tab.element));
-    this.claims.open();
+    this.sizes.disconnect();
+    this.sizes.observe(this.scroller);
+    this.cards.forEach(({ element, tab, body }, place) => {
+      this.sizes.observe(body);
+      tab.style.order = place;
+      if (element.isConnected) return;
+      this.scroller.insertBefore(element, this.scroller.children[place] ?? null);
+      this.tabs.append(tab);
+    });
+    if (fresh) {
+      this.source?.element.remove();
+      this.source = new SourcePane(paper);
+      this.element.prepend(this.source.element);
+      this.sourceTab.replaceChildren(h("span.tab-name", {}, "Source"), hitsIn(paper.source) || "");
+      this.#hit = -1;
+      this.#scrolled.clear();
+      this.#drawn = { arrangement: "", texts: "" };
+    }
+    if (turned) this.arrangement.turnTo(paper.cards, this.room);
+    else this.arrangement.texts = paper.cards;
     this.arrange();
-    for (const { scroller } of [this.source, ...this.cards]) {
-      const hit = scroller.querySelector(".ss-hit");
+    for (const scroller of fresh ? [this.source.scroller, this.scroller] : []) {
+      const hit = scroller.querySelector(":is(.ss-text, .ss-card:not([hidden])) > * .ss-hit");
       if (hit?.getBoundingClientRect().bottom > scroller.getBoundingClientRect().bottom) reveal(hit, scroller);
     }
   }
@@ -101,24 +114,34 @@ export class Panes {
    */
   open(pane, { scroll = true } = {}) {
     this.arrangement.open(pane instanceof Card ? pane.data : "source", this.room);
-    this.#changed();
-    if (!scroll) return;
-    if (pane instanceof Card) pane.element.scrollIntoView({ block: "nearest" });
-    this.tabs.get(pane)?.element.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.changed();
+    if (!scroll || !(pane instanceof Card)) return;
+    if (this.element.dataset.layout !== "columns") pane.element.scrollIntoView({ block: "nearest" });
+    pane.tab.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /** @param {Element} element Is brought on screen, in whichever text holds it. */
   reveal(element) {
     const pane = [this.source, ...this.cards].find((one) => one.element.contains(element));
     if (!pane) return;
-    this.open(pane);
+    this.open(pane, { scroll: false });
     reveal(element, pane.scroller);
   }
 
-  /** @param {number} index A source sentence to outline. On a phone it waits behind the summary that is being read. */
-  showSentence(index) {
-    if (this.room !== "phone") this.open(this.source);
-    this.source.show(index);
+  /**
+   * Lights sentences of the source, and scrolls to one.
+   * @param {number[]} evidence
+   * @param {Card} [of] The text that it bears on. The source comes forward unless it would take that one's place.
+   */
+  showEvidence(evidence, of, sought = evidence.at(0)) {
+    if (sought === undefined) return;
+    if (of && !of.data.reference && this.room !== "phone") this.open(this.source);
+    this.source.show(sought);
+    this.source.light(evidence);
+  }
+
+  scrollOn() {
+    this.scroller.scrollBy({ top: this.scroller.clientHeight * 0.75, behavior: "smooth" });
   }
 
   toggleGrid() {
@@ -136,33 +159,33 @@ export class Panes {
     if (this.current) this.open(this.current);
   }
 
-  #changed() {
-    if (this.arrange()) this.host.rearranged();
+  changed() {
+    this.arrange();
+    this.host.changed();
   }
 
-  /** @param {Card} card */
-  #pick(card) {
-    this.open(card);
-    if (!card.data.reference) this.host.picked(card);
-  }
-
-  /** @param {number} by */
+  /** @param {number} by The keyboard comes along, so that ↓ goes on in the new summary. */
   #step(by) {
     const summaries = this.cards.filter((card) => !card.data.reference);
     const next = this.current && summaries.at((summaries.indexOf(this.current) + by) % summaries.length);
-    if (next) this.#pick(next);
+    if (next) this.open(next);
+    next?.element.focus({ preventScroll: true });
+  }
+
+  #enter() {
+    this.#keepCurrent();
+    this.current?.stepping?.enter();
   }
 
   /** @param {Card | undefined} card */
-  #enlarge(card) {
-    if (!card) return;
+  enlarge(card) {
     this.arrangement.enlarged = !this.arrangement.enlarged;
-    this.#pick(card);
+    if (card) this.open(card);
   }
 
-  #swap() {
+  swap() {
     this.arrangement.swap();
-    this.#changed();
+    this.changed();
   }
 
   /** Takes the keyboard round the source, the references and the current summary, without changing which that is. */
@@ -183,44 +206,53 @@ export class Panes {
     if (!hits.length) return;
     this.#hit = (this.#hit + 1) % hits.length;
     const { pane, start } = hits[this.#hit];
-    if (pane instanceof Card) this.#pick(pane);
     this.element.querySelector(".ss-hit.ss-reached")?.classList.remove("ss-reached");
-    const mark = pane.view.elementAt(start);
+    this.open(pane);
+    const mark = pane.view?.elementAt(start);
     mark.classList.add("ss-reached");
     this.reveal(mark);
   }
 
-  /** Draws the arrangement, and returns whether it differs from the one that was drawn. */
   arrange() {
-    const { arrangement, room } = this;
+    const { arrangement, room, scroller } = this;
     const layout = arrangement.layout(room);
     const { source, texts } = arrangement.shown(room);
-    const state = JSON.stringify([room, layout, source, texts.map((text) => text.name), arrangement.view]);
-    if (state === this.#drawn.arrangement) return false;
-    this.#drawn.arrangement = state;
+    const keys = [texts, arrangement.texts].map((some) => some.map((text) => text.key));
+    const state = JSON.stringify([innerWidth, innerHeight, layout, source, keys, arrangement.view]);
+    if (state === this.#drawn.arrangement) return;
+    // Newly opened summaries are read from their start, and those that come back are as they were left.
+    const open = layout === "columns" ? texts.filter((text) => !text.reference || texts.length === 1) : [];
+    const reading = layout + open.map((text) => text.key).sort();
+    const same = reading === this.#drawn.texts;
+    if (this.#drawn.texts) this.#scrolled.set(this.#drawn.texts, scroller.scrollTop);
+    this.#drawn = { arrangement: state, texts: reading };
 
-    Object.assign(this.element.dataset, { layout, room, settling: arrangement.settling });
+    const enlarged = arrangement.enlarged && layout === "columns" && room !== "phone";
+    Object.assign(this.element.dataset, {
+      layout,
+      room,
+      enlarged,
+      settling: arrangement.settling,
+      beside: source && texts.length > 0,
+    });
     this.element.style.setProperty("--cards", texts.length);
-    this.element.style.setProperty("--panes", texts.length + Number(source));
     this.element.style.setProperty("--tiles", arrangement.tiles(room));
     this.source.element.classList.toggle("ss-behind", !source);
+    // A text that cannot leave the screen needs no tab.
+    const lasting = room === "wide" || layout !== "columns";
     const references = this.cards.filter((card) => card.data.reference).length;
-    for (const [pane, tab] of this.tabs) {
-      const isCard = pane instanceof Card;
-      const shown = isCard ? texts.includes(pane.data) : source;
-      tab.element.ariaSelected = shown;
-      // A text that cannot leave the screen needs no tab.
-      const lasting = room === "wide" || layout !== "columns";
-      tab.element.hidden = lasting && (!isCard || (pane.data.reference && (references < 2 || layout !== "columns")));
-      if (!isCard) continue;
-      pane.element.hidden = !shown;
-      pane.element.style.order = texts.indexOf(pane.data);
-      pane.swap.hidden =
-        layout !== "columns" || pane.data !== arrangement.pair[1] || !texts.includes(arrangement.pair[0]);
+    Object.assign(this.sourceTab, { ariaSelected: source, hidden: lasting });
+    for (const { data, tab, element, swap } of this.cards) {
+      tab.ariaSelected = texts.includes(data);
+      tab.hidden = lasting && data.reference && (references < 2 || layout !== "columns");
+      element.hidden = !texts.includes(data);
+      element.style.order = texts.indexOf(data);
+      swap.hidden = layout !== "columns" || data !== arrangement.pair[1] || !texts.includes(arrangement.pair[0]);
     }
     this.gridButton.ariaPressed = layout === "grid";
     this.#markDifferences();
-    this.claims.draw();
+    if (enlarged) requestAnimationFrame(() => this.#fitWhole()); // by then the bars around the panes are drawn
+    if (!same) scroller.scrollTop = this.#scrolled.get(reading) ?? 0;
 
     // The oracle's mark is a quiet one, and is of use beside any system's.
     const marked = this.cards
@@ -230,7 +262,19 @@ export class Panes {
         return texts.includes(data) || data.reference || data.ceiling || current;
       });
     this.source.highlight(this.paper.unmarked ? [] : marked);
-    return true;
+  }
+
+  #fitWhole() {
+    const { body, element, foot } = this.current ?? {};
+    const fits = ENLARGED_SIZES.some((size) => {
+      element?.style.setProperty("--enlarged", `${size}px`);
+      return body && body.offsetTop + body.offsetHeight + foot.offsetHeight <= this.scroller.clientHeight;
+    });
+    if (!fits) element?.style.removeProperty("--enlarged");
+  }
+
+  #markMore() {
+    for (const card of this.cards) if (!card.element.hidden) card.markMore();
   }
 
   #markDifferences() {

@@ -9,7 +9,7 @@ export class SourcePane {
     this.spans = paper.source.spans;
     this.view = new TextView(paper.source, "source");
     this.scroller = h("div.scroller", { tabIndex: 0, role: "region", ariaLabel: "Source" }, about(paper.metadata), this.view.element);
-    this.stepping = new Stepping(this.view.sentences, this.scroller, { everyStop: false });
+    this.stepping = new Stepping(this.view.sentences, this.scroller);
     this.window = h("div.window");
     this.strip = h("div.strip", { ariaHidden: true });
     this.sections = paper.source.sections.filter((section) => section.depth === 1);
@@ -38,7 +38,7 @@ export class SourcePane {
       if (pickers.length) sentence.style.setProperty("--colour", pickers[0].colour);
       sentence.prepend(...[...new Set(own.map((use) => use.card))].map(glyph));
     });
-    for (const card of systems.filter((one) => one.readUntil !== null)) {
+    for (const card of systems.filter((one) => one.read_until !== null)) {
       const notice = h("span.stopped", { "--colour": card.colour, "data-says": `${card.name} stopped reading here` });
       this.view.sentences[this.#firstUnread(card)]?.before(notice);
     }
@@ -64,7 +64,7 @@ export class SourcePane {
   }
 
   #firstUnread(card) {
-    return this.spans.findIndex(([, end]) => end > card.readUntil);
+    return this.spans.findIndex(([, end]) => end > card.read_until);
   }
 
   #share(sentences) {
@@ -76,7 +76,7 @@ export class SourcePane {
       h(`div.${kind}`, { "--top": this.#share(first), "--height": this.#share(count), ...properties }, ...children);
     const lanes = cards.map((card) => {
       const picks = card.alignment.map((index) => band("pick", index, 1, { "data-sentence": index }));
-      const unread = Number.isInteger(card.readUntil) ? this.#firstUnread(card) : -1;
+      const unread = Number.isInteger(card.read_until) ? this.#firstUnread(card) : -1;
       const rest = unread >= 0 && band("unread", unread, this.spans.length - unread);
       return h("div.lane", { "--colour": card.colour, title: card.name }, rest, picks);
     });

@@ -2,14 +2,13 @@
 
 import { PreviewOutbox } from "./preview_outbox.js";
 import { PREFIX, Queue } from "./queue.js";
+import { request } from "./server.js";
 
 export { newId } from "./queue.js";
 
 const RETRY_MS = 2000;
-const TIMEOUT_MS = 40000; // longer than the server waits for the database
-export const UNREACHABLE = "The server cannot be reached.";
 
-export const queue = new Queue(localStorage, post);
+export const queue = new Queue(localStorage, (route, body) => request(route, { body }));
 
 export const Outbox = {
   /**
@@ -20,25 +19,6 @@ export const Outbox = {
    */
   of: (database, route) => (route ? queue.outbox(database, route) : new PreviewOutbox()),
 };
-
-/** @type {import("./queue.js").Post} */
-async function post(route, request) {
-  let reason = UNREACHABLE;
-  try {
-    const response = await fetch(route, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(request),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    const answer = response.ok && (await response.json());
-    if (answer?.refused) return answer;
-    if (response.headers.get("content-type")?.startsWith("text/plain")) reason = await response.text();
-  } catch {
-    // No answer came, or a proxy's own page did.
-  }
-  throw new Error(reason);
-}
 
 const outboxes = () => [...queue.outboxes.values()];
 

@@ -118,7 +118,6 @@ export class Queue extends EventTarget {
     } catch {
       this.unstored.add(change.id); // the storage is full, so only this tab holds it
     }
-    this.dispatchEvent(new Event("added"));
     this.sync(outbox);
   }
 

@@ -8,15 +8,18 @@ const UNDO_DEPTH = 1000;
 
 const blank = (annotator, summary) => ({ annotator, summary, clean: false, skip: false, best: false, ratings: {}, answers: [] });
 
+const adding = ({ id = newId(), ...fields }) => ({ label: id, set: { severity: null, note: "", deleted: false, ...fields } });
+
 export class Reviews {
   #stored = { labels: [], reviews: [] };
   loaded = false;
   refusal = "";
 
   constructor(outbox, summaries, types, changed) {
-    Object.assign(this, { outbox, summaries, changed });
+    Object.assign(this, { outbox, changed });
+    this.summaries = summaries;
     this.types = new Map(types.map((type) => [type.name, type]));
-    outbox.listener = {
+    this.listener = outbox.listener = {
       summaries,
       failed: changed,
       received: ({ refused, ...stored }) => {
@@ -28,6 +31,13 @@ export class Reviews {
     };
     outbox.sync();
     activeTime.take(); // what went before was spent on another paper
+  }
+
+  /** Takes in the summaries that have joined those on screen. */
+  show(summaries) {
+    if (String(summaries) === String(this.summaries)) return;
+    this.summaries = this.listener.summaries = summaries;
+    this.outbox.sync();
   }
 
   /** {labels, dismissed, reviews}, by everyone. It follows the server's rules, so that nothing moves on acknowledgement. */
@@ -64,12 +74,20 @@ export class Reviews {
     return { ...review, verdict: labels.some((label) => own(label) && this.isError(label)) ? "errors" : review.clean ? "clean" : null };
   }
 
-  /** Adds labels as one step, and returns the last one's id. A label may bring its own. */
-  add(annotator, summary, ...labels) {
-    const made = labels.map(({ id = newId(), ...fields }) => ({ label: id, set: { severity: null, note: "", deleted: false, ...fields } }));
-    const undone = ({ label, set }) => ({ label, set: set.deleted ? { origin: "suggestion" } : { deleted: true } });
-    this.#do(annotator, summary, made, made.map(undone));
-    return made.at(-1).label;
+  /** Adds a label, and returns its id. It may bring its own. */
+  add(annotator, summary, label) {
+    const made = adding(label);
+    this.#do(annotator, summary, [made], [{ label: made.label, set: made.set.deleted ? { origin: "suggestion" } : { deleted: true } }]);
+    return made.label;
+  }
+
+  /** Adds another person's labels and answers, and perhaps their verdict of no errors, as one step. */
+  adopt(annotator, summary, labels, answers, clean) {
+    const made = labels.map(adding);
+    const earlier = answers.map((answer) => ({ ...answer, value: answerIn(this.of(annotator, summary), answer) }));
+    const changes = [...made, ...answers, ...(clean ? [{ clean }] : [])];
+    const inverses = [...made.map(({ label }) => ({ label, set: { deleted: true } })), ...earlier, ...(clean ? [{ clean: false }] : [])];
+    if (changes.length) this.#do(annotator, summary, changes, inverses);
   }
 
   edit({ id, annotator, summary, ...before }, set) {

@@ -3,11 +3,6 @@
 import { h, reveal } from "../dom.js";
 import { TextView } from "./text.js";
 
-/**
- * @typedef {{title: string, depth: number, first: number}} Section
- * @typedef {{content: string, spans: [number, number][], sections: Section[]}} Text
- */
-
 const MOST_HITS = 500;
 
 /**
@@ -37,7 +32,7 @@ export class SearchablePaper {
   #hits = [];
   #current = 0;
 
-  /** @param {Text} source */
+  /** @param {Api.Text} source */
   constructor(source) {
     this.source = source;
     this.view = new TextView(source, "source");

@@ -6,14 +6,15 @@ export class Stepping {
 
   /**
    * @param {HTMLElement[]} sentences
-   * @param {HTMLElement} pane The element that scrolls them.
-   * @param {{everyStop: boolean, chosen?: (index: number) => void}} options `chosen` hears of a click or Enter.
+   * @param {HTMLElement} pane The element that holds them.
+   * @param {{scroller?: HTMLElement, chosen?: (index: number) => void}} options `chosen` hears of a click or Enter,
+   *   and with it Tab stops at every sentence.
    */
-  constructor(sentences, pane, { everyStop, chosen }) {
+  constructor(sentences, pane, { scroller = pane, chosen } = {}) {
     this.sentences = sentences;
-    this.pane = pane;
-    for (const sentence of sentences) sentence.tabIndex = everyStop ? 0 : -1;
-    if (!everyStop) {
+    this.scroller = scroller;
+    for (const sentence of sentences) sentence.tabIndex = chosen ? 0 : -1;
+    if (!chosen) {
       this.#stopAt(sentences[0]);
       pane.addEventListener("scrollend", () => this.#stopAt(this.#inSight()));
       pane.addEventListener("focusin", (event) => this.#stopAt(sentences[this.#indexOf(event)] ?? this.#inSight()));
@@ -48,7 +49,7 @@ export class Stepping {
 
   /** Prefers the sentence that has the focus, and then the outlined one. */
   #inSight() {
-    const { top, bottom } = this.pane.getBoundingClientRect();
+    const { top, bottom } = this.scroller.getBoundingClientRect();
     const visible = this.sentences.filter((sentence) => {
       const box = sentence.getBoundingClientRect();
       return box.bottom > top && box.top < bottom;

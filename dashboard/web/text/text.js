@@ -26,7 +26,7 @@ export class TextView {
       for (const { title, depth } of headings.get(index) ?? []) {
         this.element.append(h("div.heading", { role: "heading", ariaLevel: depth + 2, "data-depth": depth }, title));
       }
-      if (!paragraph || listed || gap.includes("\n")) this.element.append((paragraph = h("p", { dir: "auto" })));
+      if (!paragraph || listed || gap.includes("\n")) this.element.append((paragraph = h(paragraph && !gap.includes("\n") ? "p.runs-on" : "p", { dir: "auto" })));
       this.sentences.push(h("span.sentence", {}, this.#piece("span", start, end)));
       paragraph.append(this.sentences[index]);
       done = end;

@@ -66,7 +66,7 @@ test("the current summary is on screen after a change from titles to abstracts",
 });
 
 test("two raters' verdicts and the settled one stand in one row, and one at a time in a narrow window", () => {
-  const raters = ["rater-1", "rater-2"].map((name) => ({ ...text(name), fixed: [] }));
+  const raters = ["rater-1", "rater-2"].map((name) => ({ ...text(name), rater: {} }));
   const arrangement = new Arrangement();
   arrangement.turnTo([{ ...text("Reference"), reference: true }, ...raters, text("Settled")], "wide");
   assert.deepEqual([arrangement.layout("wide"), arrangement.tiles("wide")], ["grid", 4]);

@@ -68,7 +68,7 @@ def test_labels_go_out_and_into_another_database_once(filled_store, label, tmp_p
     note=st.text(st.characters(exclude_categories=["Cs"], min_codepoint=9) | st.sampled_from("='\",;\r\n"), max_size=9)
 )
 def test_any_note_comes_back_as_the_same_label(store, label, tmp_path, note):
-    label(store, "mice", note=note)
+    label(store, "mice", note=note, annotator=uuid4().hex)
     for form in ("jsonl", "csv"):
         outcome = engine.import_labels(written(form, store, tmp_path), form, db=store)
         assert (outcome.stored, outcome.problems) == (0, [])
@@ -120,10 +120,20 @@ def test_twenty_people_label_during_an_import(store, jsonl, label):
     def work(person):
         count = 0
         while count < 3 or importing.poll() is None:
-            label(store, "mice", annotator=f"rater-{person}")
+            label(store, "mice", annotator=f"rater-{person}-{count}")
             count += 1
         return count
 
     with subprocess.Popen(command) as importing, ThreadPoolExecutor(20) as people:
         acknowledged = sum(people.map(work, range(20)))
     assert (importing.returncode, len(engine.export_labels(db=store))) == (0, acknowledged)
+
+
+def test_a_span_takes_a_type_once_from_each_person_even_from_two_browsers(store, change, label):
+    first, other = label(store, "mice"), label(store, "mice", type="Garbled")
+    label(store, "mice", annotator="rater-2")
+    twins = [change(store, "mice"), other | {"id": uuid4().hex, "set": {"type": "Wrong entity"}}]
+    assert set(apply_changes(twins, db=store).values()) == {"You have labelled these words Wrong entity already."}
+    assert len(stored(store, "type")) == 3
+    assert apply_changes([first | {"id": uuid4().hex, "set": {"deleted": True}}, twins[0]], db=store) == {}
+    assert len(stored(store, "type")) == 3

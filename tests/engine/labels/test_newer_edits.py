@@ -33,8 +33,8 @@ def test_each_field_ends_at_its_newest_edit_in_whatever_order_the_edits_arrive(s
         10: {"severity": "major"},
     }
     orders = list(itertools.permutations(edits))
-    for order in orders:
-        send(made := change(store, "mice"), 60)
+    for number, order in enumerate(orders):
+        send(made := change(store, "mice", annotator=f"rater-{number}"), 60)
         for minutes in order:
             send(made | {"set": edits[minutes]}, minutes)
     assert stored(store, "type", "note", "severity") == [("Unsupported", "oldest", "major")] * len(orders)

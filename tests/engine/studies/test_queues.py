@@ -8,6 +8,7 @@ import engine
 from engine.studies.creation import create_study
 from engine.studies.design import CLAIMS, Design
 from engine.studies.invitations import revoke
+from engine.studies.management import leave_out
 from engine.studies.status import load_status
 
 
@@ -67,3 +68,12 @@ def test_a_save_takes_as_many_steps_in_a_large_study_as_in_a_small_one(trials, n
     small, large = new_study("small", 3), new_study("large", 60)
     few = steps_of_a_save(small, 1)
     assert 0 < steps_of_a_save(large, 25) < 1.05 * few
+
+
+def test_a_rater_who_is_left_out_is_handed_nothing_until_they_count_again(new_study, rater, trials):
+    person = rater(study := new_study())
+    person.work()
+    leave_out(study, ["rater-1"], db=trials)
+    assert (person.queue().states, person.queue().papers) == (["done"], 1)
+    leave_out(study, ["rater-1"], out=False, db=trials)
+    assert person.queue().states == ["done", "open"]

@@ -1,9 +1,14 @@
 """A paper leaves the machine only for a system that the user named, and nothing else goes with it."""
 
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
 import pytest
 
 import engine
+from engine.pipeline.draft import Draft
 from engine.runs.pasted_papers import keep
+from engine.text import Text
 
 
 @pytest.fixture
@@ -26,6 +31,18 @@ def test_summarising_or_keeping_one_paper_sends_nothing(db, server, cli, jsonl, 
     assert "you name: chat" in cli("summarize", jsonl(awkward), "--task=title").stderr
     keep(engine.read(jsonl({"id": "a", "title": "Doses", "abstract": "Doses were safe."}))[0], "kept", {}, db)
     assert server.requests == []
+
+
+def test_a_draft_is_sent_once_however_many_ask_and_again_only_if_its_source_is_corrected(server, jsonl):
+    (paper,) = engine.read(jsonl({"id": "a", "title": "Rats", "abstract": "Doses were safe."}))
+    draft = Draft(paper, {"chat"})
+    with ThreadPoolExecutor(3) as tabs:
+        list(tabs.map(lambda _: draft.summarise("title", slow=99), range(3)))
+    retitled = draft.corrected(replace(paper, title=Text.of("Doses were safe.")))
+    results = {system.name: result for system, result in retitled.summarise("title", slow=99)}
+    assert (len(server.requests), results["chat"].scores["rouge1"].value) == (1, 1)
+    draft.corrected(replace(paper, abstract=Text.of("Doses were fatal."))).summarise("title", slow=99)
+    assert len(server.requests) == 2
 
 
 @pytest.mark.parametrize("authorization", ["Authorization", "authorization"])
