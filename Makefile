@@ -14,7 +14,7 @@ system = @$(1) >/dev/null 2>&1 || { command -v apt-get >/dev/null && $(APT) upda
 .PHONY: help demo cpu-torch test test-all lint bench fairseq-env browser programs
 
 help:
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1\t\2/p' Makefile | expand -t 20
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1\t\2/p' Makefile | expand -t 28
 
 demo: $(VENV)/installed ## Load the sample papers, run the shipped systems and open the dashboard
 	$(BIN)/sumscope demo $(ARGS)
@@ -41,6 +41,12 @@ test-label-studio: $(VENV)/installed-dev browser .label-studio/bin/label-studio
 .label-studio/bin/label-studio:
 	$(PYTHON) -m venv .label-studio
 	.label-studio/bin/pip install --quiet --disable-pip-version-check label-studio==1.23.2
+
+.PHONY: test-oldest-streamlit
+test-oldest-streamlit: OLDEST := $(shell sed -n 's/^streamlit>=\([0-9.]*\).*/\1/p' requirements.txt)
+test-oldest-streamlit: $(VENV)/installed-dev browser ## Run the dashboard's tests on the oldest Streamlit that is allowed
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --upgrade --target $(VENV)/oldest streamlit==$(OLDEST)
+	PYTHONPATH=$(abspath $(VENV)/oldest) $(BIN)/pytest -n auto --dist loadfile -m "not outside" tests/dashboard $(ARGS)
 
 .PHONY: test-firefox
 test-firefox: FIREFOX ?= $(firstword $(shell command -v firefox) firefox-esr)

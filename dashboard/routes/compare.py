@@ -52,7 +52,7 @@ def _fill(page: Page, controls: Controls, annotator: str) -> OpenPaper:
     systems, suggesting = toolbar.pick_systems(controls, source)
     papers, page["preferred"], phrase = toolbar.find_papers(controls, source, systems)
     if papers.empty and not place:
-        raise UserError("No paper matches. Change the search or the filter under “Find and sort”.")
+        raise UserError("No paper matches. Change the search or the filter under “Find”.")
     if place:
         page["sought"] = sheets.sought(asked["label"], place)
     elif narrowed := _narrowing(conditions, asked):
