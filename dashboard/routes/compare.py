@@ -78,8 +78,10 @@ def _fill(page: Page, controls: Controls, annotator: str) -> OpenPaper:
     page["progress"] = Progress(
         position=position, papers=len(order), done=done, total=total, skipped=0, unit="reviewed"
     )
-    page["moves"] = _moves(papers["name"].tolist(), position)
-    page["ahead"] = [to for move, to in page["moves"].items() if move != "onward"]
+    names = papers["name"].tolist()
+    page["moves"] = {"next": _to(names, position, 1), "previous": _to(names, position, -1)}
+    page["moves"]["onward"] = {"go": ["onward"], "label": []}
+    page["ahead"] = [_to(names, position, step) for step in (1, 2, -1)]
     return paper
 
 
@@ -113,11 +115,9 @@ def _narrowing(conditions: Sequence[str], asked: QueryParams) -> str:
     return f"Only papers {'; '.join(parts)}." if parts else ""
 
 
-def _moves(names: Sequence[str], position: int | None) -> dict[str, Address]:
-    moves: dict[str, Address] = {"onward": {"go": ["onward"], "label": []}}
-    for move, step in {"next": 1, "previous": -1}.items() if names else ():
-        moves[move] = {"paper": [names[0 if position is None else (position + step) % len(names)]], "label": []}
-    return moves
+def _to(names: Sequence[str], position: int | None, step: int) -> Address:
+    """From a paper that is not in the list, every step leads to the first."""
+    return {"paper": [names[0 if position is None else (position + step) % len(names)]] if names else [], "label": []}
 
 
 @cached.remembered(64)

@@ -40,7 +40,8 @@ class Guard:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
         request = HTTPConnection(scope)
-        if refusal := await run_in_threadpool(_refusal, request):
+        needs_no_database = GATE.team and _CODE.fullmatch(scope["path"])
+        if refusal := _refusal(request) if needs_no_database else await run_in_threadpool(_refusal, request):
             return await (refusal if scope["type"] == "http" else WebSocketClose(1008))(scope, receive, send)
 
         async def checked() -> Message:

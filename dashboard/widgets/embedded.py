@@ -41,7 +41,7 @@ def forget_drafts(prefix: str = "") -> None:
 def _component(module: str) -> Callable[..., Any]:
     """It has no shadow root, which would hide selections."""
     entry = f"""
-        const module = await import(`${{location.origin}}{ASSETS.path}/{module}.js`);
+        const module = await import(`${{location.origin}}{ASSETS}/{module}.js`);
         export default module.default;
     """
     return st.components.v2.component(module.replace("/", "-"), js=entry, css=_STYLES.get(module), isolate_styles=False)

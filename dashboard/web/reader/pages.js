@@ -44,6 +44,7 @@ export class Pages {
     this.#kept.delete(key);
     this.#kept.set(key, coming);
     for (const old of [...this.#kept.keys()].slice(0, -KEPT)) this.#kept.delete(old);
+    return coming;
   }
 
   clear() {

@@ -124,6 +124,7 @@ export class Panes {
   reveal(element) {
     const pane = [this.source, ...this.cards].find((one) => one.element.contains(element));
     if (!pane) return;
+    this.source.layOut();
     this.open(pane, { scroll: false });
     reveal(element, pane.scroller);
   }
@@ -252,7 +253,6 @@ export class Panes {
     this.gridButton.ariaPressed = layout === "grid";
     this.#markDifferences();
     if (enlarged) requestAnimationFrame(() => this.#fitWhole()); // by then the bars around the panes are drawn
-    if (!same) scroller.scrollTop = this.#scrolled.get(reading) ?? 0;
 
     // The oracle's mark is a quiet one, and is of use beside any system's.
     const marked = this.cards
@@ -262,6 +262,7 @@ export class Panes {
         return texts.includes(data) || data.reference || data.ceiling || current;
       });
     this.source.highlight(this.paper.unmarked ? [] : marked);
+    if (!same) scroller.scrollTop = this.#scrolled.get(reading) ?? 0;
   }
 
   #fitWhole() {

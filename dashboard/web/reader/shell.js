@@ -200,12 +200,13 @@ export class Shell {
     }
   }
 
+  /** Fetches one page at a time, the likeliest first, since the server would share its time among them. */
   async #lookAhead() {
-    const { page } = this;
-    await this.outbox?.sync();
-    if (page !== this.page || this.#moving) return;
-    for (const change of page.ahead ?? []) this.pages.keep({ ...this.address, ...change });
-    if (this.#stale || page.pending) this.refresh();
+    const { page, address } = this;
+    const isOpen = () => this.page.paper?.id === page.paper?.id && !this.#moving && !this.#closed.signal.aborted;
+    this.outbox?.sync().then(() => isOpen() && this.#stale && this.refresh());
+    if (!this.outbox && (this.#stale || page.pending)) this.refresh();
+    for (const change of page.ahead ?? []) if (isOpen()) await this.pages.keep({ ...address, ...change });
   }
 
   /** @param {string} text Takes the place of a queue that is no longer this browser's. */

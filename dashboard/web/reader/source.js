@@ -19,6 +19,14 @@ export class SourcePane {
     this.element = h("section.source", {}, head, h("div.reading", {}, this.scroller, this.strip), foot);
     this.scroller.addEventListener("scroll", () => this.#placeWindow(), { passive: true });
     new ResizeObserver(() => this.#placeWindow()).observe(this.scroller);
+    // The first frame lays out only what is in sight, which is most of the time that a turn takes.
+    this.element.classList.toggle("ss-arriving", !this.view.hits.length);
+    requestAnimationFrame(() => setTimeout(() => this.layOut(), 20));
+  }
+
+  layOut() {
+    this.element.classList.remove("ss-arriving");
+    this.#placeWindow();
   }
 
   highlight(cards) {
@@ -47,6 +55,7 @@ export class SourcePane {
 
   /** Scrolls to a sentence and outlines it. */
   show(index) {
+    this.layOut();
     this.light([]);
     this.view.element.querySelector(".ss-sought")?.classList.remove("ss-sought");
     this.view.sentences[index].classList.add("ss-sought");
@@ -96,6 +105,7 @@ export class SourcePane {
   }
 
   #placeWindow() {
+    if (this.element.matches(".ss-arriving")) return;
     const { top, bottom } = this.scroller.getBoundingClientRect();
     const first = this.#firstWhere((box) => box.bottom > top);
     this.window.style.setProperty("--top", this.#share(first));

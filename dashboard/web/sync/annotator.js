@@ -6,6 +6,7 @@ const COOKIE = "sumscope_annotator";
 const YEAR = 365 * 24 * 3600;
 
 let invited = null;
+let read = null; // reading a cookie is slow, so it is done once for each drawing
 
 /** In a study the name is the invitation's. Null goes back to the cookie's. */
 export function actAs(name) {
@@ -14,8 +15,11 @@ export function actAs(name) {
 
 export function annotator() {
   if (invited) return invited;
-  const cookie = document.cookie.split("; ").find((one) => one.startsWith(`${COOKIE}=`));
-  return decodeURIComponent(cookie?.slice(COOKIE.length + 1) ?? "");
+  if (read === null) {
+    read = decodeURIComponent(document.cookie.split("; ").find((one) => one.startsWith(`${COOKIE}=`))?.slice(COOKIE.length + 1) ?? "");
+    queueMicrotask(() => (read = null));
+  }
+  return read;
 }
 
 /** Calls `then` once a name is given. */
@@ -24,6 +28,7 @@ export function askName(parent, then) {
   const onsubmit = () => {
     const name = input.value.replace(/\s+/g, " ").replace(/\p{C}/gu, "").trim();
     document.cookie = `${COOKIE}=${encodeURIComponent(name)}; max-age=${YEAR}; path=/; samesite=lax`;
+    read = null;
     if (name) then();
   };
   const form = h(

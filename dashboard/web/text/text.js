@@ -102,6 +102,7 @@ export class TextView {
 
 /** Keeps the selection, since stored labels may arrive while somebody is choosing words. */
 function redraw(piece, runs) {
+  if (!piece.element.isConnected) return piece.element.replaceChildren(...runs);
   const { anchorNode, anchorOffset, focusNode, focusOffset, isCollapsed } = getSelection();
   const ends = [[anchorNode, anchorOffset], [focusNode, focusOffset]];
   const offsets = ends.map((end) => offsetIn(piece, ...end));
