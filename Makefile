@@ -42,11 +42,12 @@ test-label-studio: $(VENV)/installed-dev browser .label-studio/bin/label-studio
 	$(PYTHON) -m venv .label-studio
 	.label-studio/bin/pip install --quiet --disable-pip-version-check label-studio==1.23.2
 
+# Outside a folder called site-packages, Streamlit takes itself for a copy under development.
 .PHONY: test-oldest-streamlit
 test-oldest-streamlit: OLDEST := $(shell sed -n 's/^streamlit>=\([0-9.]*\).*/\1/p' requirements.txt)
 test-oldest-streamlit: $(VENV)/installed-dev browser ## Run the dashboard's tests on the oldest Streamlit that is allowed
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --upgrade --target $(VENV)/oldest streamlit==$(OLDEST)
-	PYTHONPATH=$(abspath $(VENV)/oldest) $(BIN)/pytest -n auto --dist loadfile -m "not outside" tests/dashboard $(ARGS)
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --upgrade --target $(VENV)/oldest/site-packages streamlit==$(OLDEST)
+	PYTHONPATH=$(abspath $(VENV)/oldest/site-packages) $(BIN)/pytest -n auto --dist loadfile -m "not outside" tests/dashboard $(ARGS)
 
 .PHONY: test-firefox
 test-firefox: FIREFOX ?= $(firstword $(shell command -v firefox) firefox-esr)

@@ -1,13 +1,13 @@
 """Prints the routes' payloads as TypeScript, so that tsc checks the browser's code against what the server sends."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from dashboard.routes import payloads
 
-_PLAIN = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null"}
+_PLAIN = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null", Any: "any"}
 
 
 def written(kind: Any) -> str:
@@ -20,7 +20,7 @@ def written(kind: Any) -> str:
         return f"({written(parts[0])})[]"
     if origin is tuple:
         return f"[{', '.join(map(written, parts))}]"
-    if origin is dict:
+    if origin in (dict, Mapping):
         return f"Record<string, {written(parts[1])}>"
     return kind.__name__ if is_typeddict(kind) else _PLAIN[kind]
 

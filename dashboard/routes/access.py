@@ -14,7 +14,10 @@ RESTARTED = (
     "The server was restarted, so the owner's link is new. Open the one that “sumscope serve” has printed, "
     "in this browser."
 )
-_SIGNED_OUT = "This browser was signed out of this queue, or another link to its study was opened. Open yours again."
+_SIGNED_OUT = (
+    "That queue was closed in this browser: somebody signed out, or another link to its study was opened. "
+    "Its own link opens it again."
+)
 
 
 class NoAccessError(UserError):
@@ -28,7 +31,7 @@ def annotator_name(cookies: Mapping[str, str]) -> str:
 
 @dataclass(frozen=True)
 class Visitor:
-    """A browser's rights. `guests` are its open invitations by their keys, the newest last. An owner may hold some."""
+    """A browser's rights. `guests` are its open invitations by their keys. An owner may hold some."""
 
     owner: bool = False
     guests: Mapping[str, Guest] = field(default_factory=dict)
@@ -51,6 +54,11 @@ class Gate:
     @property
     def owner_cookie(self) -> str:
         return f"sumscope_owner_{self.port}"
+
+    @property
+    def latest_cookie(self) -> str:
+        """It holds the key of the invitation that was opened last."""
+        return f"sumscope_latest_{self.port}"
 
     def guest_cookie(self, guest: Guest) -> str:
         """Each invitation has a cookie of its own, so that one browser can work on several studies."""
@@ -80,9 +88,9 @@ class Gate:
         return Visitor(owner, {invitation_key(guest): guest for guest in map(guest_with, tokens) if guest})
 
     def guest(self, cookies: Mapping[str, str], key: str | None) -> Guest:
-        """Returns the holder of the invitation with this key; with none, of the browser's newest."""
+        """Returns the holder of the invitation with this key; with none, of the one opened last."""
         guests = self.visitor(cookies).guests
-        if guest := guests.get(key or next(reversed(list(guests)), "")):
+        if guest := guests.get(key := key or cookies.get(self.latest_cookie) or next(iter(guests), "")):
             return guest
         is_revoked = any(name.endswith(f"_{key}") for name in self.invitations(cookies))
         raise NoAccessError(REVOKED if is_revoked else _SIGNED_OUT)

@@ -54,7 +54,8 @@ def shown(request: Request) -> Shown:
     if place:
         page["moves"]["previous"] = _to(place)
     page["ahead"] = [_to(number) for number in (place + 2, place) if str(number) in places]
-    return Shown(page, study_sheets.blinded(study, blind.sheet_at(guest, place), place + 1))
+    paper = study_sheets.blinded(study, blind.sheet_at(guest, place), place + 1)
+    return Shown({**page, "stored": blind.exchange(guest, [], paper.summaries)}, paper)
 
 
 def _to(paper: int | None, lesson: int | None = None) -> Address:
@@ -83,4 +84,5 @@ def _finished(queue: Queue) -> Message:
     if SKIPPED in queue.states:
         actions.append(Action(label="Go to the first skipped", to=_to(queue.states.index(SKIPPED) + 1)))
     says = f"Papers done: {counted.count(DONE):,}. Papers skipped: {counted.count(SKIPPED):,}."
+    says += f" Practice papers: {sum(queue.practice)}." * any(queue.practice)
     return Message(title="Your queue is finished. Thank you.", text=says, actions=actions)

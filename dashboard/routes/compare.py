@@ -14,7 +14,7 @@ from dashboard.routes.payloads import Action, Address, Message, Notice, Page, Pr
 from dashboard.routes.sheets import OpenPaper, Shown
 from engine.errors import UserError
 from engine.labels.context import task_taxonomy
-from engine.labels.review_state import reviewed_by
+from engine.labels.review_state import review_state, reviewed_by
 from engine.reports.browsing import next_unreviewed, review_queue
 from engine.reports.paper_view import Place, load_paper_view, place_of
 from engine.store.connection import DatabaseError
@@ -44,11 +44,12 @@ def _fill(page: Page, controls: Controls, annotator: str) -> OpenPaper:
     asked = controls.asked
     place = _place_of(asked["label"]) if "label" in asked else None
     scope = _pick_scope(page, controls, place)
+    followed.note(tab := asked.get("tab", ""), page["address"])  # even if the task has no results yet
     conditions = toolbar.pick_conditions(controls, scope)
     # A label's link opens the very run and revision that were judged.
     source = (scope, (), (place.run,)) if place else (scope, conditions, tuple(asked.getlist("run")))
     results = cached.results(*source)
-    followed.note(asked.get("tab", ""), {name: asked.getlist(name) for name in asked} | page["address"])
+    followed.note(tab, {name: asked.getlist(name) for name in asked} | page["address"])
     systems, suggesting = toolbar.pick_systems(controls, source)
     papers, page["preferred"], phrase = toolbar.find_papers(controls, source, systems)
     if papers.empty and not place:
@@ -73,6 +74,7 @@ def _fill(page: Page, controls: Controls, annotator: str) -> OpenPaper:
 
     page["address"]["paper"] = [name]
     page["terms"] = sheets.terms(database_id(), "/reviews", task_taxonomy(scope.task_id))
+    page["stored"] = review_state(paper.summaries)
     others = queue.loc[queue["paper_id"] != current, "reviewed"]
     done, total = int(others.sum()), len(others)
     page["progress"] = Progress(

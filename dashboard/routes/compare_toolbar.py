@@ -54,11 +54,10 @@ def pick_conditions(controls: Controls, scope: Scope) -> tuple[str, ...]:
     split = controls.choice("Split", "split", {"": "all"} | splits, _AFRESH) if len(splits) > 1 else ""
     fields = {name: field_title(name) for name in cached.field_choices(scope) if name != "split"}
     field = controls.choice("Filter by", "field", {"": "Choose a field"} | fields, ())
-    asked = {condition: condition for condition in controls.asked.getlist("where") if condition}
-    controls.choices(
-        "Only papers with", "where", (cached.conditions_of(scope, field) if field else {}) | asked, _AFRESH
-    )
-    controls.add("addition", "Or type a condition", "where", list(asked), _AFRESH, "year>=2015")
+    asked = list(dict.fromkeys(filter(None, controls.asked.getlist("where"))))
+    offered = cached.conditions_of(scope, field) if field else {}
+    controls.choices("Only papers with", "where", offered | {one: one for one in asked if one not in offered}, _AFRESH)
+    controls.add("addition", "Or type a condition", "where", asked, _AFRESH, "year>=2015")
     return (f"split={split}", *asked) if split else tuple(asked)
 
 

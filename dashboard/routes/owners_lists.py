@@ -8,9 +8,9 @@ from starlette.requests import Request
 from dashboard.cached import remembered
 from dashboard.routes import sheets, study_sheets
 from dashboard.routes.access import annotator_name
-from dashboard.routes.payloads import Address, Message, Notice, Page, Progress, Terms
-from dashboard.routes.sheets import Shown
-from engine.labels.review_state import labels_edition
+from dashboard.routes.payloads import Address, Message, Notice, Page, Progress
+from dashboard.routes.sheets import OpenPaper, Shown
+from engine.labels.review_state import labels_edition, review_state
 from engine.reports.paper_view import place_of
 from engine.store.datasets import database_id
 from engine.studies.adjudication import Case, load_cases, sheet_of
@@ -37,8 +37,8 @@ def _practice(request: Request, study: Study) -> Shown:
         return Shown(Page(address={}, message=Message(text="This study has no practice papers.")))
     place, page = _walk(request, "paper", range(1, len(answered) + 1), answered, "papers done")
     says = "Annotators get a practice paper once you have finished it, and see your answers and notes afterwards."
-    page["terms"], page["notices"] = _owners_terms(study), [Notice(text=says)]
-    return Shown(page, study_sheets.blinded(study, owners_sheet(study, place + 1), place + 1))
+    page["notices"] = [Notice(text=says)]
+    return _for_owner(study, page, study_sheets.blinded(study, owners_sheet(study, place + 1), place + 1))
 
 
 def _disagreements(request: Request, study: Study) -> Shown:
@@ -47,7 +47,7 @@ def _disagreements(request: Request, study: Study) -> Shown:
     if not (cases := [one for one in every if one.disputed or one.owners_differ or str(one.item.id) == asked]):
         return Shown(Page(address={}, message=Message(text="Raters have not disagreed on any summary so far.")))
     place, page = _walk(request, "summary", [one.item.id for one in cases], [one.settled for one in cases], "settled")
-    case, page["terms"] = cases[place], _owners_terms(study)
+    case = cases[place]
     says = f"The raters differ on {', '.join(case.differences)}." if case.disputed else "The raters agree."
     names = [one.annotator for one in case.owners]
     if case.owners_differ:
@@ -57,7 +57,7 @@ def _disagreements(request: Request, study: Study) -> Shown:
     page["notices"] = [Notice(text=says, error=case.owners_differ)]
     if label and (sought := place_of(label)):
         page["sought"] = sheets.sought(label, sought)
-    return Shown(page, study_sheets.to_settle(study, sheet_of(study, case), case))
+    return _for_owner(study, page, study_sheets.to_settle(study, sheet_of(study, case), case))
 
 
 def _walk(request: Request, name: str, numbers: Sequence[int], done: Sequence[bool], unit: str) -> tuple[int, Page]:
@@ -79,8 +79,10 @@ def _walk(request: Request, name: str, numbers: Sequence[int], done: Sequence[bo
     return at, Page(address=to(at) | {"go": []}, moves=moves, ahead=[moves["next"]], progress=progress)
 
 
-def _owners_terms(study: Study) -> Terms:
-    return study_sheets.terms(study, database_id(), f"/reviews?settling={quote(study.name, safe='')}")
+def _for_owner(study: Study, page: Page, paper: OpenPaper) -> Shown:
+    terms = study_sheets.terms(study, database_id(), f"/reviews?settling={quote(study.name, safe='')}")
+    stored = review_state(paper.summaries, study.context(adjudication=True))
+    return Shown({**page, "terms": terms, "stored": stored}, paper)
 
 
 @remembered(4)

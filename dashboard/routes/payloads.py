@@ -1,7 +1,7 @@
 """The JSON that the reader gets. `make lint` checks the browser's code against these types too."""
 
-from collections.abc import Sequence
-from typing import Literal, NotRequired, Required, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NotRequired, Required, TypedDict
 
 from engine.labels.questions import Value
 
@@ -234,6 +234,7 @@ class Page(TypedDict, total=False):
     paper: Paper
     message: Message
     terms: Terms
+    stored: Mapping[str, Any]  # the labels and reviews of its summaries, as a save is answered
     progress: Progress
     moves: dict[str, Address]  # previous, next, and onward to what is still to do
     ahead: list[Address]  # what may be fetched before it is asked for

@@ -32,6 +32,10 @@ class OpenPaper:
     def key(self) -> str:
         return digest(self.drawn)
 
+    @property
+    def summaries(self) -> list[int]:
+        return [card["summary"] for card in self.drawn["cards"] if "summary" in card]
+
 
 class Shown(NamedTuple):
     """A list's answer to an address."""

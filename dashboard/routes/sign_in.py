@@ -28,6 +28,7 @@ def _join(request: Request) -> Response:
     for other in GATE.visitor(request.cookies).guests.values():
         if other.study.id == guest.study.id and other.person_id != guest.person_id:
             response.delete_cookie(GATE.guest_cookie(other))
+    with_cookie(response, request, GATE.latest_cookie, invitation_key(guest))
     return with_cookie(response, request, GATE.guest_cookie(guest), token)
 
 

@@ -248,3 +248,15 @@ def test_a_database_that_cannot_be_written_shows_not_saved_until_it_can(dashboar
         expect(rater.page.locator(".ss-warning")).to_contain_text("readonly")
         set_write_version(2)
         assert rater.stored("quote") == [("to rats",)]
+
+
+def test_a_note_that_is_being_typed_brings_back_the_label_that_another_tab_deleted(rater):
+    rater.mark("lead", "to rats", "2")
+    rater.press("t")
+    rater.saved()
+    other = rater.another_tab().open("compare", dataset="awkward")
+    other.card("lead").get_by_role("button", name="Wrong entity").click()
+    other.press("Delete")
+    expect(rater.card("lead").locator(".ss-chip.ss-error")).to_have_count(0)
+    rater.page.keyboard.type("still 1")
+    assert rater.stored("quote", "note") == [("to rats", "still 1")]

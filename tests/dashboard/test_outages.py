@@ -197,3 +197,20 @@ def test_a_paper_that_cannot_be_fetched_leaves_the_open_one_usable(server, dashb
     rater.press("c")
     server.start()
     assert rater.stored("paper", "task", "type") == [(papers[0].id, "abstract", "No errors")]
+
+
+def test_papers_that_are_turned_to_during_an_outage_show_their_labels(server, dashboard_at, db, papers):
+    rater = dashboard_at(server.start(), db).named("rater-1").open("compare", system="lead", paper=papers[1].id)
+    rater.mark("lead", " the ", "3")
+    rater.saved()
+    with rater.page.expect_response(lambda response: papers[2].id.split("/")[1] in response.url):
+        rater.open("compare", system="lead", paper=papers[0].id)
+    server.stop()
+    rater.mark("lead", " the ", "2")
+    for key, kind in (("j", "Too general"), ("k", "Wrong entity")):
+        rater.press(key)
+        expect(rater.card("lead").locator(".ss-chip.ss-error")).to_have_text([kind])
+        rater.mark("lead", " the ", {"j": "3", "k": "2"}[key])
+        rater.press("t", key, "Enter")
+    server.start()
+    assert sorted(rater.stored("type", "note")) == [("Too general", "j"), ("Wrong entity", "k")]

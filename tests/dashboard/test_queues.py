@@ -45,6 +45,7 @@ def test_the_last_link_of_a_study_wins_in_a_shared_browser_and_one_can_sign_out(
     second = join(tokens[1])
     expect(first.page.get_by_text("another link to its study was opened")).to_be_visible()
     first.press("]", "c")
+    join(invite(new_study("another"), "rater-2", trials))
     again = join(tokens[0])
     expect(second.page.get_by_role("article")).to_have_count(0)
     again.page.goto(again.url)
@@ -153,3 +154,13 @@ def test_a_phone_leaves_room_to_read_under_several_questions(browser, db, servin
         card.get_by_role("button", name="Faithfulness 5").tap()
         expect(page.locator(".ss-saved")).to_have_text("✓ Saved")
     assert [one["value"] for one in engine.export_judgements(db=db)] == [5]
+
+
+def test_the_bare_address_opens_the_link_that_was_opened_last(new_study, join, trials):
+    tokens = [invite(new_study(name), name, trials) for name in ("rater-1", "rater-2")]
+    for number in (0, 1, 0):
+        tab = join(tokens[number])
+        tab.page.goto(tab.url)
+        expect(tab.page.locator(".ss-name")).to_have_text(f"rater-{number + 1}")
+    tab.press("j")
+    expect(tab.page.locator(".ss-warning")).to_contain_text("once this one is done or skipped")

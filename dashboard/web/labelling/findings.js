@@ -54,7 +54,7 @@ export class Findings {
       if (rater) return card.data.findings.map((one, index) => ({ ...one, card, id: `${key}-${index}` }));
       const own = stored.filter((one) => isOwn(one) && one.target === "summary");
       // Its id is made of what it stands for, so that every tab knows an answered suggestion again.
-      const suggested = (reviews?.loaded ? (card.checked?.findings ?? card.data.findings) : [])
+      const suggested = (reviews ? (card.checked?.findings ?? card.data.findings) : [])
         .map((one) => ({
           ...one,
           card,

@@ -29,7 +29,7 @@ export class Labelling {
     this.findings = findings;
     this.inspector = new Inspector(terms.max_note, {
       mark: (/** @type {Api.LabelType} */ type) => this.#mark(type),
-      edit: (/** @type {any} */ label, /** @type {object} */ fields) => this.reviews.edit(label, fields),
+      edit: (/** @type {any} */ label, /** @type {object} */ fields) => this.#editTyped(label, fields),
       rebound: () => this.#rebound(),
       remove: () => this.#edit(() => ({ deleted: true })),
       answer: (/** @type {boolean} */ accepted) => (accepted ? this.#accept() : this.#dismiss()),
@@ -257,6 +257,13 @@ export class Labelling {
     if (twin) return this.shell.warn(`You have labelled those words ${twin.type} already.`);
     this.#change(() => this.reviews.edit(held.label, fields));
   }
+
+  /** A label that another tab has deleted meanwhile comes back, since its note is the newer edit. @type {(label: any, fields: object) => void} */
+  #editTyped = (label, fields) => {
+    const { id, annotator, summary, ...whole } = label;
+    const isGone = this.reviews.summaries.includes(summary) && !this.findings.all.some((one) => one.id === id);
+    this.reviews.edit(label, isGone ? { ...whole, ...fields, deleted: false } : fields);
+  };
 
   /** @param {() => void} act */
   #change(act) {

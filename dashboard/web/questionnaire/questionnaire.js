@@ -9,7 +9,7 @@ import { stepView } from "./step.js";
 
 export class Questionnaire {
   typing = false;
-  #place = -1; // no question is shown until the stored answers have come
+  #place = -1;
   /** @type {QuestionControl | undefined} */
   #control;
   /** @type {Api.Paper} */
@@ -41,6 +41,8 @@ export class Questionnaire {
     this.dots.replaceChildren(
       ...paper.questions.map((_, place) => h("button", { onclick: () => this.#ask(place), tabIndex: -1 })),
     );
+    const open = this.#answers.indexOf(null);
+    this.#ask(open < 0 ? paper.questions.length - 1 : open);
   }
 
   get keys() {
@@ -68,8 +70,6 @@ export class Questionnaire {
 
   draw() {
     const answers = this.#answers;
-    if (this.#place < 0 && this.shell.reviews?.loaded)
-      this.#ask(answers.includes(null) ? answers.indexOf(null) : answers.length - 1);
     this.#control?.draw(answers[this.#place] ?? null);
     [...this.dots.children].forEach((dot, place) => {
       dot.classList.toggle("ss-answered", answers[place] !== null);
@@ -80,7 +80,7 @@ export class Questionnaire {
   /** Goes to the next question with no answer. */
   attend() {
     const open = this.#answers.flatMap((answer, place) => (answer === null ? [place] : []));
-    if (this.shell.reviews?.loaded) this.#ask(open.find((place) => place > this.#place) ?? open[0]);
+    this.#ask(open.find((place) => place > this.#place) ?? open[0]);
   }
 
   undo() {
@@ -116,7 +116,6 @@ export class Questionnaire {
   /** @param {number} by */
   #move(by) {
     const { shell } = this;
-    if (!shell.reviews?.loaded) return;
     if (this.#place + by in this.#paper.questions) this.#ask(this.#place + by);
     else if (by > 0 && shell.page.terms?.annotator && shell.work.owed) this.attend();
     else shell.move(by > 0 ? "next" : "previous");

@@ -61,7 +61,7 @@ export class Header {
     this.#drawn = JSON.stringify([notices, terms]);
     const [letter, label] = this.keys.hidden
       ? ["G", "Next open"]
-      : ["N", terms?.whole ? "Done, next paper" : "Next unreviewed"];
+      : ["N", terms?.whole ? `Done, next${terms.annotator ? " paper" : ""}` : "Next unreviewed"];
     this.onward.replaceChildren(key(letter), label);
     const lines = notices.map(({ text, error, action }) => {
       const way = action && actionView(action, (change) => this.shell.go(change));
@@ -146,7 +146,7 @@ export class Standing {
       if (problem) return ["failed", waiting.length ? `Not saved (${waiting.length})` : "No connection"];
       if (reviews?.refusal) return ["failed", "Not saved"];
       if (waiting.length || body?.typing) return ["saving", "Saving…"];
-      return reviews?.loaded === false ? ["saving", "Loading…"] : ["saved", "✓ Saved"];
+      return ["saved", "✓ Saved"];
     };
     [this.saved.dataset.state, this.saved.textContent] = status();
     const given = page.terms?.annotator;

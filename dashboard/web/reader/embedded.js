@@ -22,7 +22,7 @@ export default function render({ parentElement, data: { route, fixed = {}, sent 
     identity(shell.fixed) !== identity(fixed)
   ) {
     close();
-    parentElement.querySelector(".ss-reader")?.remove(); // an earlier release's, after an upgrade
+    parentElement.querySelector(".ss-reader")?.remove(); // if the server's code changed while this tab was open
     shell = new Shell(parentElement, new Pages(route, sent), fixed, followed ? resumed(followed) : inTheBar());
   } else if (identity(shell.pages.sent) !== identity(sent)) {
     shell.pages.sent = sent;

@@ -36,8 +36,8 @@ export class Shell {
   #timer = 0;
   #turnedAt = 0;
   #isAction = true;
-  /** @type {(() => void) | undefined} What waits for the paper's stored labels. */
-  #arrival;
+  /** @type {Map<string | undefined, Api.Page["stored"]>} The labels of each paper as it was left, by its id. */
+  #left = new Map();
   #closed = new AbortController();
   #path = location.pathname;
 
@@ -68,8 +68,9 @@ export class Shell {
     on("pagehide", () => this.body?.flush());
     on("popstate", () => this.#retrace());
     const changed = () => {
+      if (server.problem) return;
       this.pages.clear();
-      if (!server.problem) this.refresh();
+      this.refresh();
     };
     server.addEventListener("changed", changed, { signal });
     this.#fit();
@@ -97,8 +98,10 @@ export class Shell {
   /** @param {"next" | "previous"} name It starts from where the moves before it have led. */
   move(name) {
     this.#enqueue(async () => {
-      const change = this.page.moves?.[name];
-      if (change) await this.#load({ ...this.address, ...change }, true);
+      const { moves, paper, terms } = this.page;
+      if (!moves?.[name] || !(await this.#load({ ...this.address, ...moves[name] }, true))) return;
+      const stays = terms?.invited && this.page.paper?.id === paper?.id;
+      if (stays) this.warn(`The next paper comes once this one is done or skipped. ${this.work.owed?.says ?? ""}`);
     });
   }
 
@@ -113,17 +116,14 @@ export class Shell {
       if (this.outbox.waiting.length && !this.outbox.preview) return;
       if (!(await this.#load({ ...this.address, ...page.moves?.onward }, true))) return;
       const stays = this.page.paper?.id === page.paper?.id;
-      this.#onArrival(() => {
-        const { owed } = this.work;
-        if (owed && (stays || !this.page.terms?.whole)) this.body?.attend(owed, false);
-        else if (stays) this.warn("Nothing is left to do in this list.");
-      });
+      const { owed } = this.work;
+      if (owed && (stays || !this.page.terms?.whole)) this.#unasked(() => this.body?.attend(owed, false));
+      else if (stays) this.warn("Nothing is left to do in this list.");
     });
   }
 
   skip() {
-    if (!this.reviews?.loaded) return;
-    this.reviews.skip(annotator(), this.work.unjudged);
+    this.reviews?.skip(annotator(), this.work.unjudged);
     this.onward();
   }
 
@@ -155,11 +155,6 @@ export class Shell {
   }
 
   draw() {
-    if (this.#arrival && this.reviews?.loaded !== false) {
-      const arrival = this.#arrival;
-      this.#arrival = undefined;
-      this.#unasked(arrival);
-    }
     if (this.page.paper) this.body?.draw();
     this.header.draw();
     this.standing.draw();
@@ -189,7 +184,9 @@ export class Shell {
       const kept = await this.pages.kept(address);
       if (!kept && this.page.terms?.invited) await this.outbox.sync(); // a paper is handed out once the last is done
       this.#stale ||= Boolean(kept || this.outbox?.waiting.length);
-      const page = kept ?? (await this.pages.fetch(address));
+      const page = kept
+        ? { ...kept, stored: this.#left.get(kept.paper?.id) ?? kept.stored }
+        : await this.pages.fetch(address);
       if (version !== this.#version) return false;
       this.standing.warning = "";
       this.#show(page, address, isAction, true);
@@ -242,6 +239,8 @@ export class Shell {
     const before = this.page;
     const turned = paper?.id !== before.paper?.id;
     this.body?.flush();
+    const { labels = [], dismissed = [], reviews } = this.reviews?.now ?? {};
+    if (reviews) this.#left.set(before.paper?.id, { labels: [...labels, ...dismissed], reviews });
     this.page = page;
     this.#setAddress({ ...asked, ...page.address }, isAction);
     if (paper && !page.pending) this.pages.keep(this.address, page);
@@ -267,14 +266,16 @@ export class Shell {
     if (paper) this.#unasked(() => this.body?.show(paper, turned, view));
     const { sought } = page;
     if (sought && view && (turned || sought.label !== before.sought?.label))
-      this.#arrival = () => this.body?.seek(sought);
+      this.#unasked(() => {
+        this.draw();
+        this.body?.seek(sought);
+      });
     this.draw();
     if (page.pending && !moved) this.refresh();
   }
 
   /** Starts on a paper's labels. @param {Api.Paper} [paper] @param {Api.Terms} [terms] */
   #label(paper, terms) {
-    this.#arrival = undefined;
     if (this.outbox) this.outbox.listener = null;
     if (terms) this.outbox ??= Outbox.of(terms.database, terms.route);
     const changed = () => {
@@ -282,13 +283,8 @@ export class Shell {
       if (terms?.invited && this.outbox.problem) this.refresh();
       this.draw();
     };
-    this.reviews = paper && terms && new Reviews(this.outbox, summariesOf(paper), terms.types, changed);
-  }
-
-  /** @param {() => void} arrival */
-  #onArrival(arrival) {
-    this.#arrival = arrival;
-    this.draw();
+    this.reviews =
+      paper && terms && new Reviews(this.outbox, summariesOf(paper), terms.types, this.page.stored, changed);
   }
 
   /** @param {() => void} act Whatever it does to the address is no entry in the history. */
@@ -342,7 +338,10 @@ export class Shell {
     if (move && !(event.repeat && (this.#moving || event.timeStamp < this.#turnedAt + HELD_MS))) {
       this.#turnedAt = event.timeStamp;
       this.move(move);
-    } else if (action && !event.repeat && !this.#moving) action();
+    } else if (action && !event.repeat) {
+      if (!this.#moving) action();
+      else this.#moves.then(() => this.warn(`${name.toUpperCase()} came while the page was turning, and did nothing.`));
+    }
   }
 }
 

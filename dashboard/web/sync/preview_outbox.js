@@ -17,8 +17,5 @@ export class PreviewOutbox {
     this.waiting.push(change);
   }
 
-  async sync() {
-    await null; // a listener expects its answer later, as from a server
-    this.listener?.received({ refused: {}, labels: [], reviews: [] });
-  }
+  async sync() {}
 }

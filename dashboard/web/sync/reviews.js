@@ -11,11 +11,11 @@ const blank = (annotator, summary) => ({ annotator, summary, clean: false, skip:
 const adding = ({ id = newId(), ...fields }) => ({ label: id, set: { severity: null, note: "", deleted: false, ...fields } });
 
 export class Reviews {
-  #stored = { labels: [], reviews: [] };
-  loaded = false;
+  #stored;
   refusal = "";
 
-  constructor(outbox, summaries, types, changed) {
+  constructor(outbox, summaries, types, stored, changed) {
+    this.#stored = stored ?? { labels: [], reviews: [] };
     Object.assign(this, { outbox, changed });
     this.summaries = summaries;
     this.types = new Map(types.map((type) => [type.name, type]));
@@ -24,7 +24,6 @@ export class Reviews {
       failed: changed,
       received: ({ refused, ...stored }) => {
         this.#stored = stored;
-        this.loaded = true;
         this.refusal = Object.values(refused)[0] ?? this.refusal;
         changed();
       },

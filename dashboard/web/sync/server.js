@@ -41,13 +41,14 @@ class Server extends EventTarget {
   edition = "";
 
   async watch() {
-    const before = [this.edition, this.problem?.message].join();
+    const { edition, problem } = this;
     try {
       if (!document.hidden) Object.assign(this, await request("/api/edition"), { problem: null });
     } catch (error) {
       this.problem = /** @type {ServerError} */ (error);
     }
-    if (before !== [this.edition, this.problem?.message].join()) this.dispatchEvent(new Event("changed"));
+    const changed = (edition && edition !== this.edition) || problem?.message !== this.problem?.message;
+    if (changed) this.dispatchEvent(new Event("changed"));
     setTimeout(() => this.watch(), WATCH_MS);
   }
 }
