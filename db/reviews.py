@@ -161,9 +161,7 @@ def place_of(connection: Connection, key: str) -> Row | None:
     """The summary, with its paper, run and study, that a label or a review with this key belongs to."""
     review_id = connection.scalar(select(labels.c.review_id).filter_by(key=key))
     named = (runs.c.key.label("run"), studies.c.name.label("study"), people.c.name.label("annotator"))
-    query = select(
-        reviews.c.summary_id, summaries.c.paper_id, runs.c.task_id, *named, *labels.c["target", "start", "end"]
-    )
+    query = select(reviews.c.summary_id, summaries.c.paper_id, runs.c.task_id, *named, *labels.c["target", "start"])
     query = query.select_from(
         reviews.join(summaries)
         .join(runs)

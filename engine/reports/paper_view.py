@@ -57,7 +57,6 @@ class Place:
     annotator: str
     target: str | None
     start: int | None
-    end: int | None
 
 
 def load_paper_view(scope: Scope, paper_id: int, shown: Sequence[RunInfo], db: Location = None) -> PaperView:

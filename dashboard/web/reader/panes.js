@@ -71,6 +71,7 @@ export class Panes {
   show(paper, turned) {
     const fresh = turned || String(paper.source.hits) !== String(this.paper.source.hits);
     const before = this.cards;
+    if (turned) this.scroller.scrollTop = 0; // now, since it would have the new paper laid out before it is whole
     this.paper = paper;
     this.cards = paper.cards.map((data) => {
       const kept = !turned && before.find((card) => card.data.key === data.key);
@@ -104,7 +105,7 @@ export class Panes {
     this.arrange();
     for (const scroller of fresh ? [this.source.scroller, this.scroller] : []) {
       const hit = scroller.querySelector(":is(.ss-text, .ss-card:not([hidden])) > * .ss-hit");
-      if (hit?.getBoundingClientRect().bottom > scroller.getBoundingClientRect().bottom) reveal(hit, scroller);
+      if (hit && hit.getBoundingClientRect().bottom > scroller.getBoundingClientRect().bottom) reveal(hit, scroller);
     }
   }
 
@@ -224,7 +225,7 @@ export class Panes {
     // Newly opened summaries are read from their start, and those that come back are as they were left.
     const open = layout === "columns" ? texts.filter((text) => !text.reference || texts.length === 1) : [];
     const reading = layout + open.map((text) => text.key).sort();
-    const same = reading === this.#drawn.texts;
+    const same = [reading, ""].includes(this.#drawn.texts);
     if (this.#drawn.texts) this.#scrolled.set(this.#drawn.texts, scroller.scrollTop);
     this.#drawn = { arrangement: state, texts: reading };
 

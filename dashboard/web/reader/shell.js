@@ -18,6 +18,7 @@ import { workOn } from "./work.js";
 /** @import {ServerError} from "../sync/server.js" */
 
 const RETRY_MS = 2000;
+const DRAWN_MS = 30; // a server on the same machine would compete with the drawing of the paper
 const HELD_MS = 120; // between the turns of a key that is held down; browsers limit how often an address changes
 
 export class Shell {
@@ -169,7 +170,7 @@ export class Shell {
       .catch(reportError)
       .then(() => {
         this.root.ariaBusy = --this.#moving > 0;
-        if (!this.#moving) this.#lookAhead();
+        setTimeout(() => this.#moving || this.#lookAhead(), DRAWN_MS);
       });
   }
 
