@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from engine.text.sentences import Span, split
+from engine.text.summary_sentences import split_summary
 
 # Neither SQLite nor PostgreSQL can hold these. One character replaces one, so offsets stand.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -46,6 +47,12 @@ class Text:
         content = storable(content)
         lines = re.finditer(r"[^\n]+", content)
         return cls(content, tuple((line.start() + s, line.start() + e) for line in lines for s, e in split(line[0])))
+
+    @classmethod
+    def of_summary(cls, content: str) -> Self:
+        """The same, where Markdown's marks neither end a sentence nor hide its end."""
+        content = storable(content)
+        return cls(content, tuple(split_summary(content)))
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[str]) -> Self:
