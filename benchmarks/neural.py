@@ -32,7 +32,7 @@ def measures(summary: Summary, source: Text, reference: Text) -> list[float | No
     return [
         *(scores[name].f1 for name in ("rouge1", "rouge2", "rougeL")),
         overlap(text.content, source.content),
-        repeat(text.sentences),
+        repeat(text),
         count_tokens(text.content),
         fmean(tuple(words(sentence)) in theirs for sentence in text.sentences) if text else None,
         summary.read_until is not None,

@@ -16,7 +16,7 @@ from db.errors import StorageError
 from db.migrating import migrating
 from db.read_only import is_read_only, open_to_read, temporary_copy
 
-REVISION = "0006"
+REVISION = "0007"
 VERSION_TABLE = "sumscope_version"
 MIGRATIONS = Path(__file__).parent / "migrations"
 _OLDEST_SQLITE = (3, 35)  # the first with RETURNING

@@ -123,6 +123,25 @@ def add_scored_summaries(
     connection.execute(failures.delete().where(mended))
 
 
+def summaries_lacking(connection: Connection, task_id: int, signature: str, but_of: str) -> Sequence[Row]:
+    """Returns the summaries of current papers that have no score of this signature, but for one system's."""
+    metric_id = select(metrics.c.id).filter_by(signature=signature).scalar_subquery()
+    scored = select(scores).where(scores.c.summary_id == summaries.c.id, scores.c.metric_id == metric_id).exists()
+    query = select(*summaries.c["id", "paper_id", "text_id", "selected", "read_until"]).join(runs).join(papers)
+    wanted = (runs.c.task_id == task_id, runs.c.system != but_of, papers.c.current, ~scored)
+    return connection.execute(query.where(*wanted)).all()
+
+
+def replace_alignments(
+    connection: Connection, task_id: int, by_summary: Mapping[int, Any], by_paper: Mapping[int, Mapping[str, Any]]
+) -> None:
+    """Takes summaries' alignments, and the profiles that hold their references'."""
+    for summary_id, alignment in by_summary.items():
+        change(connection, summaries, summary_id, alignment=alignment)
+    for paper_id, values in by_paper.items():
+        connection.execute(profiles.update().filter_by(task_id=task_id, paper_id=paper_id).values(**values))
+
+
 def set_failure(connection: Connection, run_id: int, paper_id: int, message: str) -> None:
     connection.execute(failures.delete().filter_by(run_id=run_id, paper_id=paper_id))
     connection.execute(failures.insert(), {"run_id": run_id, "paper_id": paper_id, "message": message})
@@ -183,6 +202,17 @@ def summaries_of_runs(connection: Connection, run_ids: Iterable[int]) -> CursorR
     """For current revisions, without their texts."""
     query = select(*summaries.c["id", "run_id", "paper_id"]).join(papers)
     return connection.execute(query.where(summaries.c.run_id.in_(list(run_ids)), papers.c.current))
+
+
+def cut_summaries(connection: Connection, run_ids: Iterable[int]) -> Sequence[Row]:
+    query = select(*summaries.c["id", "source_cut", "answer_cut"]).where(summaries.c.run_id.in_(list(run_ids)))
+    return connection.execute(query.where(summaries.c.source_cut | summaries.c.answer_cut)).all()
+
+
+def usage_of_runs(connection: Connection, run_ids: Iterable[int]) -> dict[int, dict[str, Any]]:
+    """By the id of each summary that has any."""
+    query = select(*summaries.c["id", "usage"]).where(summaries.c.run_id.in_(list(run_ids)))
+    return {row.id: row.usage for row in connection.execute(query.where(summaries.c.usage.is_not(None)))}
 
 
 def alignments_of_runs(connection: Connection, run_ids: Iterable[int]) -> dict[int, list[int]]:

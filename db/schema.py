@@ -192,7 +192,20 @@ summaries = Table(
     _json("alignment"),
     Column("read_until", Integer),
     _string("note"),
+    _json("usage", nullable=True),  # what a model made elsewhere counted: tokens, seconds, why it stopped, its version
+    Column("source_cut", Boolean, nullable=False, server_default=false()),
+    Column("answer_cut", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("run_id", "paper_id"),
+)
+
+# What chat servers answered about a dataset's papers, so that no request is paid for twice.
+replies = Table(
+    "replies",
+    metadata,
+    _link("dataset_id", "datasets", key=True),
+    Column("key", Text, primary_key=True),  # a hash of the request
+    _number("attempt"),
+    _json("reply", nullable=True),  # null if the server failed on it
 )
 
 failures = Table(
@@ -252,6 +265,7 @@ study_items = Table(
     _link("study_id", "studies", key=True),
     _link("summary_id", "summaries", key=True),
     _link("judged_id", "summaries"),
+    _json("sentences", nullable=True),  # the indices of those that can be asked about; null for all
     Index(None, "study_id", "judged_id"),
 )
 

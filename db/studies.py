@@ -1,6 +1,6 @@
 """Studies, the papers and summaries that they pin, their invitations and people's queues."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row, Select, bindparam, func, select
@@ -35,7 +35,8 @@ _ALL = select(*studies.c[_LISTED]).order_by(studies.c.id)
 _AT_POSITIONS = study_papers.c.position.in_(bindparam("positions"))
 _PINNED = (study_items.c.study_id == study_papers.c.study_id) & (study_items.c.summary_id == summaries.c.id)
 _ITEMS = (
-    select(*summaries.c["id", "paper_id", "run_id"], study_items.c.judged_id, study_papers.c.position)
+    select(*summaries.c["id", "paper_id", "run_id"], *study_items.c["judged_id", "sentences"])
+    .add_columns(study_papers.c.position)
     .add_columns(papers.c.name.label("paper"), runs.c.system, runs.c.key.label("run"), texts.c.spans)
     .select_from(
         study_papers.join(papers)
@@ -61,13 +62,14 @@ _OPEN_INVITATION = (
 )
 
 
-def add_study(connection: Connection, paper_ids: Sequence[int], judged_as: Mapping[int, int], **values: Any) -> int:
-    """Stores a study with its papers, in the order in which they are handed out, and its summaries."""
+def add_study(
+    connection: Connection, paper_ids: Sequence[int], items: Iterable[Mapping[str, Any]], **values: Any
+) -> int:
+    """Stores a study with its papers, in the order in which they are handed out, and its rows of `study_items`."""
     study_id = add(connection, studies, **values)
     places = [{"study_id": study_id, "position": place, "paper_id": one} for place, one in enumerate(paper_ids, 1)]
     connection.execute(study_papers.insert(), places)
-    rows = [{"study_id": study_id, "summary_id": one, "judged_id": judged} for one, judged in judged_as.items()]
-    connection.execute(study_items.insert(), rows)
+    connection.execute(study_items.insert(), [{"study_id": study_id, **item} for item in items])
     return study_id
 
 

@@ -13,6 +13,10 @@ class UnavailableError(UserError):
     """A system cannot answer at all, whatever the paper."""
 
 
+class ServerError(UserError):
+    """A server failed, and only the next papers can tell whether this one was the cause."""
+
+
 def advice(command: str, page: str = "") -> str:
     """Returns the advice that names a command's flag, or the one that names a page's control.
 

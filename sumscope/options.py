@@ -54,7 +54,7 @@ Where = Annotated[
 Sample = Annotated[int | None, Option(min=1, help="Only this many papers, drawn at random.")]
 Seed = Annotated[int, Option(help="The seed of the sample.")]
 Jobs = Annotated[int | None, Option(min=1, help="How many processes.  [default: one a core]")]
-Device = Annotated[str, Option(help="Where neural systems run: auto, cpu, cuda or cuda:N.")]
+Device = Annotated[str, Option(help="Where neural systems run: auto, cpu, cuda, cuda:N or mps.")]
 Runs = Annotated[
     list[str] | None, Option("--run", help="This run, in place of its system's usual one. Repeat it for several.")
 ]
@@ -70,6 +70,12 @@ ReportFormat = Annotated[
     Option("--format", help="booktabs is for a paper to \\input.  [default: by --out's extension, else table]"),
 ]
 Figures = Annotated[Path | None, Option(metavar="DIR", help="Also write figures here, as PDF and SVG.")]
+AskAgain = Annotated[
+    bool, Option("--ask-again", help="Ask chat servers anew, though their replies are stored. The old results stay.")
+]
+Estimate = Annotated[
+    bool, Option("--dry-run", help="Say what would be sent to chat servers and what would be stored, and stop.")
+]
 DryRun = Annotated[bool, Option("--dry-run", help="Say what would be stored, and store nothing.")]
 
 # The formats that an extension can mean, of which a command takes the first that it has.

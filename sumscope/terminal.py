@@ -155,9 +155,13 @@ def columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 def document(title: str, lead: str, tables: Iterable[Table]) -> Iterator[str]:
     yield f"{title}\n" + f"{lead}\n" * bool(lead)
     for table in tables:
-        yield f"\n{table.title}\n"
-        yield from columns([["", *row] for row in table.rows])
-        yield textwrap.fill(table.note, 110, initial_indent="  ", subsequent_indent="  ") + "\n"
+        yield from titled(table)
+
+
+def titled(table: Table) -> Iterator[str]:
+    yield f"\n{table.title}\n"
+    yield from columns([["", *row] for row in table.rows])
+    yield textwrap.fill(table.note, 110, initial_indent="  ", subsequent_indent="  ") + "\n"
 
 
 def standalone(report: Document, form: str) -> Iterable[str]:

@@ -61,7 +61,7 @@ class Statistics:
             "reference tokens": count_tokens(reference.content),
             "reference sentences": len(reference.spans),
             "overlap": overlap(reference.content, source.content),
-            "repeat": repeat(abstract.sentences),
+            "repeat": repeat(abstract),
         }
         for name, value in values.items():
             if value is not None:

@@ -28,7 +28,7 @@ def rewrite_pairs(paper: Paper) -> Iterator[Pair]:
     """Each sentence of the abstract, from its nearest sentence of the body."""
     if paper.body and paper.abstract:
         for target, nearest in zip(paper.abstract.sentences, align(paper.abstract, paper.body), strict=True):
-            source = paper.body.sentences[nearest]
+            source = "" if nearest is None else paper.body.sentences[nearest]
             if (overlap(target, source) or 0) >= LEAST_OVERLAP:
                 yield source, target
 

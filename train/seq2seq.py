@@ -15,7 +15,7 @@ import torch
 from torch import distributed
 
 from engine.errors import UserError
-from engine.models.devices import choose_device, memory_advice
+from engine.models.devices import choose_own_device, memory_advice
 from engine.readers import read_papers
 from engine.readers.files import Report
 from train import fairseq
@@ -62,7 +62,7 @@ def is_main_process() -> bool:
 def train_seq2seq(plan: Plan, progress: Callable[[History], None], report: Report) -> History:
     """Train or resume. Files that cannot be read go to `report`."""
     _check(plan)
-    device = choose_device(plan.device)
+    device = choose_own_device(plan.device)
     workspace = Workspace(plan.out)
     advice = f"Train into another --out with a smaller --batch-size; --init {plan.out} keeps any model saved so far."
     with writing_to(plan.out), _processes(device) as device, memory_advice(device, advice), _without_denormals():
@@ -115,7 +115,7 @@ def _processes(device: torch.device) -> Iterator[torch.device]:
         yield device
         return
     if device.type == "cuda":
-        device = choose_device(f"cuda:{os.environ.get('LOCAL_RANK', 0)}")
+        device = choose_own_device(f"cuda:{os.environ.get('LOCAL_RANK', 0)}")
         torch.cuda.set_device(device)
     # The others wait while the first reads the corpus, which can take hours.
     distributed.init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=timedelta(days=1))

@@ -13,7 +13,9 @@ from dashboard.routes.payloads import Checked, Checker, Checks
 from engine.errors import UserError
 from engine.hashing import digest
 from engine.models import hub
+from engine.models.chat import asking
 from engine.pipeline.checking import support_metric
+from engine.store.replies import StoredReplies
 from engine.support.checking import check_summary
 from engine.support.model_choice import DEFAULT_MODEL, known_size, model_here
 from engine.support.results import Support
@@ -34,10 +36,11 @@ def known(cards: Mapping[str, Checkable], is_owner: bool) -> Checks:
     return Checks(checker=checker, cards=found)
 
 
-def check(card: Checkable) -> Checked:
+def check(card: Checkable, dataset_id: int | None) -> Checked:
+    """A chat model's replies are kept with the dataset, so that neither a restart nor `score` pays for them again."""
     metric = support_metric()
     settings = metric.settings({})
-    with _checking:
+    with _checking, asking(StoredReplies(None, dataset_id) if dataset_id and settings["url"] else None):
         metric.check(settings)  # only `download` may download
         support = _remembered(card) or check_summary(card.text, card.source, metric.checker(settings))
         with _remembering:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from dashboard.routes.payloads import Checked, Claim, Finding, Maker, Run
 from engine.labels.taxonomy import Taxonomy
 from engine.suggestions import suggest
+from engine.support.checking import statements_and_copies
 from engine.support.differences import differences
 from engine.support.evidence import find_evidence
 from engine.support.results import Support
-from engine.support.statements import statements
 from engine.text import Span, Text
+from engine.text.structure import Statement
 
 _TYPES = {"unsupported": "Unsupported", "contradicted": "Wrong claim"}
 
@@ -39,7 +40,7 @@ def suggestions(text: Text, source: Text, taxonomy: Taxonomy | None, support: Su
 
 def checked(card: Checkable, support: Support | None) -> Checked:
     """Without `support`, a written sentence has its evidence and no verdict, which needs no model."""
-    claims = [_claim(card, index, copy_of, support) for index, _, copy_of in statements(card.text, card.source)]
+    claims = [_claim(card, one, copy_of, support) for one, copy_of in statements_and_copies(card.text, card.source)]
     if support is None:
         share = float(bool(claims)) if all(claim["copied"] for claim in claims) else None
         return Checked(claims=claims, support=share, model="", notes=[], findings=None)
@@ -61,9 +62,9 @@ def finding(span: Span, kind: str, maker: Maker, reason: str, evidence: Iterable
     )
 
 
-def _claim(card: Checkable, index: int, copy_of: int | None, support: Support | None) -> Claim:
-    sentence, span, source = card.text.sentences[index], card.text.spans[index], card.source
-    judged = next((one for one in support.sentences if one.start == span[0]), None) if support else None
+def _claim(card: Checkable, statement: Statement, copy_of: int | None, support: Support | None) -> Claim:
+    (index, span, sentence, _), source = statement, card.source
+    judged = support.claim_in(card.text.spans[index]) if support else None
     if copy_of is None:
         evidence = list(judged.evidence_indices if judged else find_evidence(sentence, source))
         swaps, lacking = differences(sentence, evidence, source)

@@ -1,6 +1,7 @@
 """Compare's list: a task's papers, each with its source, its reference and the systems' summaries."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from starlette.datastructures import QueryParams
 from starlette.requests import Request
@@ -127,4 +128,5 @@ def _opened(
     scope: Scope, paper_id: int, runs: Sequence[RunInfo], suggesting: bool, phrase: str
 ) -> tuple[OpenPaper, str]:
     view = load_paper_view(scope, paper_id, runs)
-    return sheets.compared(view, f"{scope.task_id}-{paper_id}", suggesting, phrase), view.paper
+    paper = sheets.compared(view, f"{scope.task_id}-{paper_id}", suggesting, phrase)
+    return replace(paper, dataset_id=scope.dataset_id), view.paper

@@ -42,4 +42,5 @@ def shown(request: Request) -> Shown:
     entries = [Entry(system.name, system.ceiling, result or Failure("Writing…")) for system, result in written]
     example, title = example_of(paper, task)[0], paper.title.content or "Untitled paper"
     view = PaperView(paper.id, title, example, profile(example)["reference_alignment"], entries)
-    return Shown(Page(address={}, pending=not all(result for _, result in written)), sheets.compared(view, task))
+    page = Page(address={}, pending=not all(result for _, result in written), preferred=draft.tried(task)[::-1])
+    return Shown(page, sheets.compared(view, task))

@@ -16,12 +16,34 @@ class Section(TypedDict):
     first: int
 
 
+class Block(TypedDict):
+    """How a sentence is set."""
+
+    heading: bool
+    depth: int  # in lists
+    bullet: str
+    chatter: bool
+
+
+class Emphasis(TypedDict):
+    start: int
+    end: int
+    tag: str
+
+
+class Layout(TypedDict):
+    blocks: list[Block]  # for each sentence
+    hidden: Sequence[Span]
+    emphasis: list[Emphasis]
+
+
 class Text(TypedDict):
     number: int  # among the paper's references; else 0
     content: str
     spans: Sequence[Span]
     sections: list[Section]
     hits: Sequence[Span]  # of the phrase that is searched for
+    layout: NotRequired[Layout]  # of a written summary
 
 
 class Maker(TypedDict):
@@ -116,7 +138,7 @@ class Card(TypedDict, total=False):
     name: Required[str]
     colour: Required[str]
     glyph: Required[str]
-    alignment: Required[Sequence[int]]
+    alignment: Required[Sequence[int | None]]
     findings: Required[list[Finding]]
     text: Text
     short: str

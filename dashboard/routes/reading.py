@@ -41,8 +41,8 @@ def _claims(listing: Listing, request: Request) -> Checks | Checked:
     cards, key = paper.checkable if paper else {}, request.query_params.get("card")
     if not cards or (key and key not in cards):
         raise UserError("There is no such summary to check here. Reload the page.")
-    if request.method == "POST" and key:
-        return claim_checks.check(cards[key])
+    if request.method == "POST" and paper and key:
+        return claim_checks.check(cards[key], paper.dataset_id)
     if request.method == "POST":
         claim_checks.download(is_owner)
     return claim_checks.known(cards, is_owner)

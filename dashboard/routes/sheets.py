@@ -19,6 +19,7 @@ from engine.pipeline.live import remarks_on
 from engine.reports.paper_view import Entry, PaperView, Place, stored_support
 from engine.text import Text
 from engine.text.search import find_phrase
+from engine.text.structure import Structure, structure_of
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class OpenPaper:
 
     drawn: Paper
     checkable: Mapping[str, claims.Checkable]
+    dataset_id: int | None = None  # a pasted paper has none
 
     @cached_property
     def key(self) -> str:
@@ -77,10 +79,17 @@ def compared(view: PaperView, place: str, suggesting: bool = False, phrase: str 
     return OpenPaper(paper, checkable)
 
 
-def drawn(text: Text, phrase: str = "", number: int = 0) -> payloads.Text:
+def drawn(text: Text, phrase: str = "", number: int = 0, layout: Structure | None = None) -> payloads.Text:
     sections = [payloads.Section(title=one.title, depth=one.depth, first=one.first) for one in text.sections]
     hits = find_phrase(text.content, phrase) if phrase else []
-    return payloads.Text(number=number, content=text.content, spans=text.spans, sections=sections, hits=hits)
+    made = payloads.Text(number=number, content=text.content, spans=text.spans, sections=sections, hits=hits)
+    if layout and (layout.marks or any(map(any, layout.blocks))):
+        made["layout"] = payloads.Layout(
+            blocks=[payloads.Block(heading=h, depth=d, bullet=b, chatter=c) for h, d, b, c in layout.blocks],
+            hidden=layout.marks,
+            emphasis=[payloads.Emphasis(start=one.start, end=one.end, tag=one.tag) for one in layout.emphasis],
+        )
+    return made
 
 
 def card(name: str, look: palette.Look, text: payloads.Text | None, summary: int | None = None) -> Card:
@@ -105,18 +114,25 @@ def _entry(entry: Entry, source: Text, look: palette.Look, phrase: str) -> Card:
     if isinstance(entry.result, Failure):
         return {**card(entry.system, look, None), "remark": entry.result.message}
     summary, alignment, titles = entry.result.summary, entry.result.alignment, TITLES | entry.titles
+    structure = structure_of(summary.text)
+    said, stated = summary.text.sentences, {one.sentence: one.text for one in structure.statements}
+    layout = structure if summary.selected is None else None  # an extract's stars and dashes are the paper's own
     return {
-        **card(entry.system, look, drawn(summary.text, phrase), entry.summary_id),
+        **card(entry.system, look, drawn(summary.text, phrase, layout=layout), entry.summary_id),
         "alignment": alignment,
         "copied": [
-            "".join(sentence.lower().split()) == "".join(source.sentences[index].lower().split())
-            for sentence, index in zip(summary.text.sentences, alignment, strict=True)
+            index is not None and _letters(source.sentences[index]) in map(_letters, (said[own], stated.get(own, "")))
+            for own, index in enumerate(alignment)
         ],
         "novel": novel_words(summary.text, source),
         "read_until": summary.read_until,
         "remark": " ".join(remarks_on(summary, source)) if summary.text else "The summary is empty.",
         "scores": {titles.get(name, name): s.value for name, s in entry.result.scores.items() if s.value is not None},
     }
+
+
+def _letters(sentence: str) -> str:
+    return "".join(sentence.lower().split())
 
 
 def terms(database: str, route: str, taxonomy: Taxonomy) -> Terms:

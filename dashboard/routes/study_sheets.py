@@ -39,7 +39,7 @@ def blinded(study: Study, sheet: Sheet, number: int) -> OpenPaper:
     title = "Practice: " * sheet.practice + (sheet.title or f"Paper {number}")
     paper = _paper(study, replace(sheet, title=title), number, cards)
     paper["checkable"] = study.design.model_verdicts
-    return OpenPaper(paper, checkable if paper["checkable"] else {})
+    return OpenPaper(paper, checkable if paper["checkable"] else {}, study.scope.dataset_id)
 
 
 def to_settle(study: Study, sheet: Sheet, case: Case) -> OpenPaper:
@@ -75,7 +75,7 @@ def _paper(study: Study, sheet: Sheet, place: int, cards: list[Card]) -> Paper:
 
 
 def _card(name: str, summary: Blinded, look: Look = _NEUTRAL) -> Card:
-    card = sheets.card(name, look, sheets.drawn(summary.text), summary.handle)
+    card = sheets.card(name, look, sheets.drawn(summary.text, layout=summary.layout), summary.handle)
     return {**card, "alignment": summary.alignment, "remark": "" if summary.text else "The summary is empty."}
 
 

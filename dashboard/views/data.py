@@ -1,19 +1,31 @@
 """The datasets: adding to them, running systems on them, removing them, and the jobs that do it."""
 
+from functools import partial
 from html import escape
 
 import streamlit as st
 
 from dashboard.routes.assets import FOLDER
-from dashboard.widgets import importers, job_progress, notices, result_importers, score_form, task_form, url
+from dashboard.widgets import (
+    importers,
+    job_progress,
+    notices,
+    prompt_form,
+    result_importers,
+    score_form,
+    sending,
+    task_form,
+    url,
+)
 from engine.errors import UserError
-from engine.jobs.queue import cancel_job, start_job
+from engine.jobs.queue import cancel_job
 from engine.jobs.requests import RunSystems
 from engine.names import told_apart
 from engine.pipeline.planning import plan, remote_systems
 from engine.store.datasets import Dataset, Scope, scopes, stored_datasets
 from engine.store.jobs import Job, latest_jobs
 from engine.store.removal import human_work, remove_dataset
+from engine.store.runs import system_order
 
 _STATUS = {"running": "Running", "done": "✓ Done", "failed": "✕ Failed", "cancelled": "Stopped"}
 _JOBS_SHOWN = 5
@@ -28,6 +40,7 @@ def show() -> None:
         steps = {
             "Add papers": importers.papers,
             "Run systems": lambda: _run(datasets, known),
+            "Try a prompt": lambda: _try_prompt(datasets, known),
             "Compute metrics": lambda: score_form.show(datasets, known),
             "Add summaries": lambda: result_importers.outputs(datasets, known),
             "Add scores": lambda: result_importers.scores(known),
@@ -84,17 +97,24 @@ def _run(datasets: list[Dataset], known: list[Scope]) -> None:
     notices.aside("Only what is missing is computed. The job goes on if you close this page.")
     if st.button("Run", type="primary", disabled=not chosen):
         groups = [name for name in chosen if name in quick], [name for name in chosen if name not in quick]
-        start_job(
-            f"Summarising {scope.dataset}",
-            [
-                RunSystems(dataset=scope.dataset, task=scope.task.name, systems=names, split=split, sample=sample)
-                for names in groups
-                if names
-            ],
-        )
-        st.rerun()
+        about = partial(RunSystems, dataset=scope.dataset, task=scope.task.name, split=split, sample=sample)
+        sending.start(f"Summarising {scope.dataset}", [about(systems=names) for names in groups if names], bool(remote))
     for problem in not_ready:
         notices.aside(problem)
+
+
+def _try_prompt(datasets: list[Dataset], known: list[Scope]) -> None:
+    if not known:
+        notices.aside("Add papers first.")
+        return
+    scope, split, sample = importers.pick_papers(datasets, known, "prompt")
+    if edited := prompt_form.edited_prompt(scope.task, system_order()):
+        system = edited.applied()
+        system.settings(scope.task, {})  # raises if the prompt has no place for the paper
+        step = RunSystems(
+            dataset=scope.dataset, task=scope.task.name, systems=[], edited=edited, split=split, sample=sample
+        )
+        sending.start(f"Trying {system.name} on {scope.dataset}", [step], system.remote)
 
 
 def _remove(datasets: list[Dataset]) -> None:

@@ -122,6 +122,7 @@ def _what_is_asked(method: str) -> dict[str, Any]:
         max_selections=MAX_RATINGS,
     )
     fields["uniform_case"] = st.checkbox("Show all summaries in lower case, so that case gives no system away")
+    fields["plain_text"] = st.checkbox("Show all summaries as plain text, so that layout gives no prompt away")
     if method == "errors":
         fields["best"] = st.checkbox("Ask for each paper's best summary")
         fields["suggestions"] = st.checkbox("Show suggested errors")

@@ -16,6 +16,7 @@ from engine.reports.leaderboard import STATISTICS, Leaderboard, Scores, counted_
 from engine.reports.leaderboard_tables import leaderboard_document, leaderboard_drawings
 from engine.reports.report import tailored
 from engine.reports.results import Results
+from engine.reports.usage import Used, usage_by_system, usage_table
 from engine.statistics.intervals import NO_INTERVAL
 from engine.statistics.resampling import FEWEST_FOR_INTERVAL
 from engine.store.datasets import Scope
@@ -44,10 +45,10 @@ def show() -> None:
     elif view == correlations.TITLE:
         correlations.show(scope, where, runs, common)
     else:
-        _systems(board, counted_results(results_of(scope, where, runs), common))
+        _systems(board, counted_results(results_of(scope, where, runs), common), _usage(scope, where, runs, common))
 
 
-def _systems(board: Leaderboard, results: Results) -> None:
+def _systems(board: Leaderboard, results: Results, usage: Mapping[str, Used]) -> None:
     defined = [metric for metric in board.columns if any(metric in standing.means for standing in board.standings)]
     if not defined:
         notices.aside("These runs have no summaries of the papers that count. Choose another filter or run.")
@@ -73,6 +74,9 @@ def _systems(board: Leaderboard, results: Results) -> None:
         "found in the others. For more metrics, choose “Compute metrics” on the Data page."
     )
     _distributions(results, choices, look)
+    if usage:
+        with st.expander("Tokens and time"):
+            notices.table(usage_table(usage)._replace(title=""))
     with st.expander("Settings and signatures"):
         lines = [f"{run.system}  run {run.key}  {run.described}" for run in results.runs.values()]
         unshown = [f"{signature}  (stored too, and not shown)" for signature in board.other_signatures]
@@ -103,6 +107,11 @@ def _downloads(results: Results, names: Sequence[str], defined: Sequence[str], r
 @st.cache_resource(max_entries=8, show_spinner=False, hash_funcs={Scope: repr})
 def _board(scope: Scope, where: Conditions, runs: tuple[str, ...], common: bool) -> Leaderboard:
     return leaderboard(results_of(scope, where, runs), common)
+
+
+@st.cache_resource(max_entries=8, show_spinner=False, hash_funcs={Scope: repr})
+def _usage(scope: Scope, where: Conditions, runs: tuple[str, ...], common: bool) -> dict[str, Used]:
+    return usage_by_system(counted_results(results_of(scope, where, runs), common))
 
 
 def _statistics(board: Leaderboard) -> str:
@@ -139,10 +148,11 @@ def _table(board: Leaderboard, metrics: Sequence[str], look: Mapping[str, Look])
             name = standing.run.name
             address = escape(url.link("compare", dataset=board.subject.dataset, task=board.subject.task, system=name))
             ceiling = " (ceiling)" if standing.partial and standing.run.ceiling else ""
+            cuts = f' <small class="cuts">{standing.cuts}</small>' if any(standing.cuts) else ""
             rows.append(
                 f'<tr><th scope="row"><div><span style="color:{look[name].colour}">{look[name].glyph}</span> '
-                f'<a href="{address}" target="_self">{escape(name)}</a>{ceiling}</div></th><td>{standing.n:,}</td>'
-                f"{''.join(_cell(board, standing, metric, name) for metric in metrics)}</tr>"
+                f'<a href="{address}" target="_self">{escape(name)}</a>{ceiling}</div>{cuts}</th>'
+                f"<td>{standing.n:,}</td>{''.join(_cell(board, standing, metric, name) for metric in metrics)}</tr>"
             )
     if (own := board.reference) and own.means.keys() & metrics:
         cells = "".join(_cell(board, own, metric, "") for metric in metrics)

@@ -8,15 +8,17 @@ from itertools import count, islice
 import streamlit as st
 
 from dashboard.routes import drafts
-from dashboard.widgets import citances, embedded, notices, url
+from dashboard.widgets import citances, embedded, notices, prompt_form, url
 from engine.citances.linking import linked_live
 from engine.errors import UserError
 from engine.pipeline.draft import Draft, warming
+from engine.pipeline.live import example_of
 from engine.pipeline.planning import remote_systems
 from engine.readers import read_stream
 from engine.readers.detection import FORMATS
 from engine.runs.pasted_papers import fitted_to, keep_for
 from engine.store.identity import fingerprint
+from engine.systems.edited_prompts import editable_systems
 from engine.text import Citance, Paper, Text
 from engine.text.editable import from_editable, to_editable
 from engine.text.tasks import tasks_of
@@ -48,6 +50,8 @@ def show() -> None:
         if remote_systems():
             with st.popover("Chat models", icon=":material/cloud_upload:"):
                 _pick_for(draft)
+        if editable_systems(example_of(paper, task)[0].task) and st.button("Try a prompt", icon=":material/chat:"):
+            _try_prompt(draft, task)
         remarks = [_understood(paper)]
         systems = [plan.system.name for plan in draft.plans(task, remarks.append)]
         with st.container(key="understood"):
@@ -61,6 +65,8 @@ def show() -> None:
         citances.show(cited, model)
     else:
         fixed = {"draft": url.values("draft"), "task": [task]}
+        if tried := draft.tried(task):  # the reader starts afresh, with this one open
+            fixed["tried"] = tried[-1:]
         embedded.mount(
             "reader/embedded", "reader", {"route": "/api/draft", "fixed": fixed, "sent": {"systems": systems}}
         )
@@ -202,6 +208,16 @@ def _correct(draft: Draft) -> None:
         notices.error(str(error))
 
 
+@st.dialog("Try a prompt", width="medium", on_dismiss="rerun")
+def _try_prompt(draft: Draft, task: str) -> None:
+    try:
+        if edited := prompt_form.edited_prompt(example_of(draft.paper, task)[0].task, draft.tried(task)):
+            draft.add(task, edited)
+            st.rerun()
+    except UserError as error:
+        notices.error(str(error))
+
+
 @st.dialog("Keep this paper", width="medium", on_dismiss="rerun")
 def _keep(draft: Draft, task: str) -> None:
     with st.form("keeping", border=False):
@@ -214,7 +230,7 @@ def _keep(draft: Draft, task: str) -> None:
             return
     try:
         with st.spinner("Storing the paper and its summaries…"):
-            kept = keep_for(task, paper, dataset, draft.corrected(paper).summaries())
+            kept = keep_for(task, paper, dataset, draft.corrected(paper).summaries(), edited=draft.edited)
     except UserError as error:
         notices.error(str(error))
         return

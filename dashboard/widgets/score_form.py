@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 from cachetools.func import ttl_cache
 
-from dashboard.widgets import importers, notices
+from dashboard.widgets import importers, notices, sending
 from engine.errors import UserError
-from engine.jobs.queue import start_job
 from engine.jobs.requests import ScoreSummaries
 from engine.models import hub
 from engine.names import told_apart
@@ -42,8 +41,7 @@ def show(datasets: list[Dataset], known: Sequence[Scope]) -> None:
         request = ScoreSummaries(
             dataset=scope.dataset, task=scope.task.name, metrics=names, systems=systems, split=split, sample=sample
         )
-        start_job(f"Scoring {scope.dataset}", [request])
-        st.rerun()
+        sending.start(f"Scoring {scope.dataset}", [request], any("server" in further[name].needs for name in names))
     for name, metric in further.items():
         if name not in usable:
             notices.aside(f"{name} is not ready: {metric.problem}")

@@ -42,7 +42,7 @@ def count_positions(papers: pd.DataFrame, summaries: pd.DataFrame) -> Positions 
 
 
 def picks(papers: pd.DataFrame, summaries: pd.DataFrame) -> pd.DataFrame:
-    """A row for each sentence of each summary and reference: system, paper_id, sentence, count and section."""
+    """A row for each statement of each summary and reference: system, paper_id, sentence, count and section."""
     papers = papers.dropna(subset="source_sentences")
     references = pd.DataFrame(
         {"system": REFERENCE, "paper_id": papers.index, "alignment": papers["reference_alignment"]}
@@ -53,7 +53,8 @@ def picks(papers: pd.DataFrame, summaries: pd.DataFrame) -> pd.DataFrame:
     )
     alignments = lists.pop("alignment").tolist()
     rows = lists.take(np.repeat(np.arange(len(lists)), list(map(len, alignments)))).reset_index(drop=True)
-    rows["sentence"] = np.fromiter(chain.from_iterable(alignments), np.int64)
+    rows["sentence"] = np.array(list(chain.from_iterable(alignments)), float)  # None becomes NaN
+    rows = rows.dropna(subset="sentence", ignore_index=True).astype({"sentence": np.int64})
     return rows.assign(section=_sections(papers["section_kinds"].sort_index(), rows)) if len(rows) else rows
 
 

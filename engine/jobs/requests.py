@@ -44,23 +44,27 @@ class RunSystems(Request):
     split: str | None = None
     sample: int | None = None
     jobs: int | None = None
+    edited: Sequence[str] = ()  # the fields of an `EditedPrompt`, which is run too
+    dry_run: bool = False
 
     action = "run"
 
     @property
     def step(self) -> str:
-        return f"{self.task}: {', '.join(self.systems)}"
+        return f"{self.task}: {', '.join([*self.systems, *self.edited[1:2]])}"
 
     def perform(self, db: Location, progress: Progress) -> Outcome:
         from engine.runs.dataset_run import run
+        from engine.systems.edited_prompts import EditedPrompt
 
         return run(
             self.dataset,
             self.task,
-            self.systems,
+            [*self.systems, EditedPrompt(*self.edited).applied()] if self.edited else self.systems,
             split=self.split,
             sample=self.sample,
             jobs=self.jobs,
+            dry_run=self.dry_run,
             db=db,
             progress=progress,
         )
@@ -143,6 +147,7 @@ class ScoreSummaries(Request):
     papers: Sequence[str] | None = None
     split: str | None = None
     sample: int | None = None
+    dry_run: bool = False
 
     action = "score"
     things = "Scores"
@@ -163,6 +168,7 @@ class ScoreSummaries(Request):
             papers=self.papers,
             split=self.split,
             sample=self.sample,
+            dry_run=self.dry_run,
             db=db,
             progress=progress,
         )

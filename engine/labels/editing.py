@@ -19,7 +19,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row
 
-from db import papers, reviews, runs, studies
+from db import reviews, runs, studies
 from db.changes import made_since
 from engine.errors import UserError
 from engine.labels.context import LabellingContext, texts_to_mark
@@ -30,6 +30,8 @@ from engine.names import check_name
 from engine.store.change_time import made_at
 from engine.store.connection import Location, connect
 from engine.store.datasets import scopes
+from engine.store.texts import load_texts
+from engine.text import Text
 from engine.text.tasks import Task
 from engine.text.text import storable
 
@@ -43,17 +45,14 @@ _NEW: Fields = {"text": 0, "severity": None, "note": "", "deleted": False, "orig
 
 
 def apply_changes(
-    changes: Sequence[Change],
-    context: LabellingContext | None = None,
-    shown: Callable[[str], str] = str,
-    db: Location = None,
+    changes: Sequence[Change], context: LabellingContext | None = None, db: Location = None
 ) -> dict[str, str]:
-    """Returns the reason for each change that was refused, by its id. `shown` is how the person saw a summary."""
+    """Returns the reason for each change that was refused, by its id."""
     if not changes:
         return {}
     tasks = {scope.task_id: scope.task for scope in scopes(db)}
     with connect(db, write=True) as connection:
-        return apply_changes_in(connection, changes, context or LabellingContext(), tasks, shown)
+        return apply_changes_in(connection, changes, context or LabellingContext(), tasks, lambda summary: summary)
 
 
 def apply_changes_in(
@@ -61,9 +60,12 @@ def apply_changes_in(
     changes: Sequence[Change],
     context: LabellingContext,
     tasks: Mapping[int, Task],
-    shown: Callable[[str], str],
+    shown: Callable[[Text], Text],
 ) -> dict[str, str]:
-    """Does what `apply_changes` does, inside a transaction that is already open. `tasks` go by their ids."""
+    """Does what `apply_changes` does, inside a transaction that is already open.
+
+    `tasks` go by their ids, and `shown` gives a summary as the person saw it.
+    """
     editor, refused = _Editor(connection, context, tasks, shown), {}
     for change in changes:
         try:
@@ -79,7 +81,7 @@ class _Editor:
     connection: Connection
     context: LabellingContext
     tasks: Mapping[int, Task]
-    shown: Callable[[str], str]
+    shown: Callable[[Text], Text]
 
     def apply(self, change: Change) -> None:
         connection, context, key = self.connection, self.context, _typed(change, "id", str)
@@ -175,13 +177,10 @@ class _Editor:
         if not 0 <= after["text"] < len(text_ids):
             raise UserError("The label points at a text that this paper does not have.")
         text_id = text_ids[after["text"]]
-        content = papers.texts_by_id(connection, [text_id])[text_id].content
-        if (
-            after["target"] == "summary"
-            and self.shown(there := content[after["start"] : after["end"]]) == after["quote"]
-        ):
-            after["quote"] = there
-        values = self.context.checked(after, content)
+        text, span = load_texts(connection, [text_id])[text_id], slice(after["start"], after["end"])
+        if after["target"] == "summary" and self.shown(text).content[span] == after["quote"]:
+            after["quote"] = text.content[span]
+        values = self.context.checked(after, text.content)
         values |= {"text_id": text_id, "deleted": after["deleted"], "origin": after["origin"]}
         self._refuse_twin(review, known, values)
         if not known:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from engine.config import Settings, converted
 from engine.errors import UserError
+from engine.models.chat_requests import Request
 from engine.text import Text
 
 Better = Literal["higher", "lower", "neither"]
@@ -59,6 +60,12 @@ class Metric(ABC):
     def defaults(self) -> dict[str, Any]:
         """Returns every setting that it takes. A default's type is the setting's type."""
         return {}
+
+    def requests(
+        self, summary: Text, source: Text, references: Sequence[Text], settings: Settings
+    ) -> Sequence[Request[Any]]:
+        """Returns what `score` would ask a chat server."""
+        return ()
 
     def check(self, settings: Settings) -> None:  # noqa: B027  # most metrics are always ready
         """Raises UserError, saying what to do, if it cannot score right now. It downloads nothing."""

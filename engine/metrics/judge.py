@@ -10,7 +10,8 @@ from engine.errors import UserError
 from engine.hashing import digest
 from engine.metrics.base import Metric, Score
 from engine.models import chat
-from engine.models.replies import json_in
+from engine.models.chat_requests import DEFAULTS, Request, check_settings, deciding
+from engine.models.replies import Reply, json_in
 from engine.text import Text
 from engine.text.text import storable
 
@@ -31,60 +32,71 @@ class ChatMetric(Metric):
     """A metric that can ask a chat model. `system = "NAME"` in its entry borrows that system's server and model."""
 
     def located(self, entry: Settings, folder: Path) -> Settings:
-        lender = configured("systems").get(str(entry.get("system")))
+        systems, name = configured("systems"), str(entry.get("system"))
+        lender = systems.get(name, systems.get(name.rpartition("/")[0]))  # NAME/short has the server of NAME
         if lender is None:
             return entry if entry.get("url") else super().located(entry, folder)
-        lent = {key: lender[key] for key in lender.keys() & self.defaults().keys() - {"max_tokens", "source_words"}}
+        lent = {key: lender[key] for key in lender.keys() & DEFAULTS.keys() - {"max_tokens", "attempt"}}
         return lent | {key: value for key, value in entry.items() if key != "system"}
 
     def settings(self, given: Settings) -> dict[str, Any]:
         if "system" in self.preset:
             raise UserError(f"The settings file has no [systems.{self.preset['system']}] to take the server from.")
-        return chat.with_room_to_think(super().settings(given), {**self.preset, **given})
+        return super().settings(given)
 
 
 class Judge(ChatMetric):
     def defaults(self) -> dict[str, Any]:
         own = {"rubric": "", "lowest": 1.0, "highest": 5.0, "source_words": 0, "show_reference": False}
-        return chat.DEFAULTS | own
+        return DEFAULTS | own
 
     def check(self, settings: Settings) -> None:
         if not settings["rubric"].strip():
             raise UserError('It has no rubric. Add rubric = "what to judge, and what each score means" to its entry.')
         if settings["lowest"] >= settings["highest"]:
             raise UserError("The setting lowest must be below highest.")
-        chat.check(settings)
+        check_settings(settings)
 
     def identity(self, settings: Settings) -> str:
-        deciding = digest({key: value for key, value in settings.items() if key not in chat.INCIDENTAL})
+        rubric = digest(deciding(settings))[:12]
         scale = f"{settings['lowest']:g}-{settings['highest']:g}"
-        return f"{JUDGE}|model:{settings['model']}|scale:{scale}|rubric:{deciding[:12]}|better:{self.better}"
+        return f"{JUDGE}|model:{settings['model']}|scale:{scale}|rubric:{rubric}|better:{self.better}"
 
     def score(
         self, summary: Text, source: Text, references: Sequence[Text], settings: Settings, device: str = "auto"
     ) -> Score:
+        requests = self.requests(summary, source, references, settings)
+        return chat.ask(requests[0]) if requests else Score(None)
+
+    def requests(
+        self, summary: Text, source: Text, references: Sequence[Text], settings: Settings
+    ) -> list[Request[Score]]:
         if settings["show_reference"] and not references:
-            return Score(None)
-        ends, most = [word.end() for word in re.finditer(r"\S+", source.content)], settings["source_words"]
+            return []
+        most = settings["source_words"]
+        ends = [word.end() for word in re.finditer(r"\S+", source.content)] if most else []
         is_cut = 0 < most < len(ends)
         texts = {"paper": source.content[: ends[most - 1]] if is_cut else source.content}
         if settings["show_reference"]:
             texts["reference"] = references[0].content
         texts["summary"] = summary.content
         material = "\n\n".join(f"<{name}>\n{text}\n</{name}>" for name, text in texts.items())
-        reply = chat.ask(_PROMPT.format(material=material, **settings), settings)
-        if reply.cut_off:
-            raise UserError(f"its answer was cut off at {settings['max_tokens']} tokens. Raise max_tokens.")
-        answer = json_in(reply.text)
-        value = _on_the_scale(answer.get("score"), settings)
-        quotes = answer.get("quotes") or []
-        places = [_place(quote, texts) for quote in (quotes if isinstance(quotes, list) else [quotes])]
-        details = {
-            "reason": storable(str(answer.get("reason") or "")),
-            "quotes": [place for place in places if place],
-            "dropped_quotes": places.count(None),
-        }
-        return Score(value, details=details, note=f"It read only the paper's first {most:,} words." if is_cut else None)
+        note = f"It read only the paper's first {most:,} words." if is_cut else None
+        prompt = _PROMPT.format(material=material, **settings)
+        return [Request(self.name, settings, prompt, lambda reply: _score_in(reply, texts, settings, note))]
+
+
+def _score_in(reply: Reply, texts: dict[str, str], settings: Settings, note: str | None) -> Score:
+    answer = json_in(reply)
+    value = _on_the_scale(answer.get("score"), settings)
+    quotes = answer.get("quotes") or []
+    places = [_place(quote, texts) for quote in (quotes if isinstance(quotes, list) else [quotes])]
+    details = {
+        "reason": storable(str(answer.get("reason") or "")),
+        "quotes": [place for place in places if place],
+        "dropped_quotes": places.count(None),
+    }
+    return Score(value, details=details, note=note)
 
 
 def _on_the_scale(given: Any, settings: Settings) -> float:

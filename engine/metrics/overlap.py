@@ -1,9 +1,10 @@
 """Overlap and Repeat (Nikolov et al. 2018): how much a text copies from its source, and from itself."""
 
 from collections import Counter
-from collections.abc import Sequence
 from statistics import fmean
 
+from engine.text import Text
+from engine.text.structure import structure_of
 from engine.text.tokens import content_words, vocabulary
 
 
@@ -13,9 +14,9 @@ def overlap(summary: str, source: str) -> float | None:
     return len(said & vocabulary(source)) / len(said) if said else None
 
 
-def repeat(sentences: Sequence[str]) -> float | None:
-    """The mean of each sentence's Overlap with the rest; None for fewer than two sentences with content words."""
-    bags = [bag for sentence in sentences if (bag := set(content_words(sentence)))]
+def repeat(summary: Text) -> float | None:
+    """The mean of each statement's Overlap with the rest; None for fewer than two with content words."""
+    bags = [bag for one in structure_of(summary).statements if (bag := set(content_words(one.text)))]
     if len(bags) < 2:
         return None
     sentences_with = Counter(word for bag in bags for word in bag)

@@ -3,6 +3,7 @@
 import re
 
 from engine.text import Text
+from engine.text.structure import structure_of
 
 _WORD = re.compile(r"[^\W_]+(?:['’.,-][^\W_]+)*")
 # An i before another vowel is mostly heard apart from it, as in "media", but not in "patient" or "region".
@@ -12,12 +13,13 @@ _SILENT = re.compile(r"(?<![^aeiouyl]l)(?:(?<![aeiouy])e|(?<![aeiouyscgxzh])es|(
 
 
 def flesch_kincaid(summary: Text, source: Text) -> float | None:
-    """Returns the grade, or None for a text that is not mainly in Latin letters, whose syllables cannot be counted."""
-    found = _WORD.findall(summary.content.lower())
+    """Returns the statements' grade, or None if they are not mainly in Latin letters, whose syllables are counted."""
+    prose = structure_of(summary).prose
+    found = _WORD.findall(prose.content.lower())
     lettered = [word for word in found if any(map(str.isalpha, word))]
     if 2 * sum(bool(re.search("[a-z]", word)) for word in lettered) <= len(lettered):
         return None
-    return 0.39 * len(found) / len(summary.spans) + 11.8 * sum(map(syllables, found)) / len(found) - 15.59
+    return 0.39 * len(found) / len(prose.spans) + 11.8 * sum(map(syllables, found)) / len(found) - 15.59
 
 
 def syllables(word: str) -> int:

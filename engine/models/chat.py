@@ -1,180 +1,124 @@
-"""Asks a model behind a server that speaks OpenAI's chat API, as vLLM, Ollama and llama.cpp do."""
+"""Asks a model behind a server that speaks OpenAI's chat API. Systems, judges and checkers all ask through here."""
 
-import json
-import logging
-import os
-import time
-from collections.abc import Mapping
-from email.utils import parsedate_to_datetime
-from importlib.util import find_spec
-from typing import Any
-from urllib.parse import urlsplit
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
+from threading import Lock
+from typing import NamedTuple, Protocol, TypeVar
 
-from engine.config import Settings
-from engine.errors import UnavailableError, UserError
-from engine.models.replies import Reply, check_prompt_was_read, error_in, reply_in
+from engine.errors import ServerError, UnavailableError, UserError
+from engine.models.chat_requests import Request
+from engine.models.replies import Reply
 
-log = logging.getLogger(__name__)
-
-# The settings name the variable that holds the key, so that the key itself is never stored.
-DEFAULTS = {"url": "", "model": "", "max_tokens": 512, "temperature": 0.0, "reasoning": False}
-DEFAULTS |= {"key_variable": "", "timeout": 120.0, "retries": 4}
-INCIDENTAL = ("key_variable", "timeout", "retries")  # settings that change no answer
-
-_THINKING_TOKENS = 8192
-_ABOUT_THE_PROMPT = (400, 413, 422)  # statuses that the next prompt may not get
-_WORTH_RETRYING = (408, 409, 429)  # and every status from 500 on
-_LONGEST_WAIT = 3600  # seconds
-
-_needs_max_tokens: set[str] = set()  # the addresses of servers that ignored max_completion_tokens
+T = TypeVar("T")
 
 
-class _PassingError(UnavailableError):
-    """A failure that may be over by the next try. `wait` is the server's own advice, in seconds."""
-
-    wait: float | None = None
-
-
-def with_room_to_think(settings: Settings, chosen: Settings) -> dict[str, Any]:
-    """Raises the default `max_tokens` of a reasoning model, whose thoughts count against it. A chosen one stands."""
-    room = _THINKING_TOKENS if settings["reasoning"] and "max_tokens" not in chosen else 0
-    return {**settings, "max_tokens": settings["max_tokens"] + room}
+class Answered(NamedTuple):
+    key: str
+    attempt: int
+    reply: Reply | None  # None if the server failed
 
 
-def check_address(url: str) -> None:
-    try:
-        parts = urlsplit(url)
-        plain = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not {*"@?#"} & {*url}
-    except ValueError:
-        plain = False
-    if not plain:
-        raise UserError(
-            'It needs an address such as url = "http://localhost:8000/v1", with no password or query in it. '
-            "Put a key in an environment variable, and name that as key_variable."
-        )
+class Store(Protocol):
+    """Where replies outlive a command."""
+
+    def find(self, key: str) -> Reply | None: ...
+
+    def has_failed(self, key: str) -> bool:
+        """Whether the server failed on this request in an earlier command."""
+
+    def save(self, answered: Sequence[Answered]) -> None: ...
 
 
-def check(settings: Settings) -> None:
-    """Raises UserError if the settings are not enough to ask a model. The server is not contacted."""
-    check_address(settings["url"])
-    if not settings["model"]:
-        raise UserError('It names no model. Add model = "NAME" to its entry in the settings file.')
-    if not find_spec("openai"):
-        raise UserError("It needs the openai extra: pip install openai")
-    _key(settings)
+def ask(request: Request[T]) -> T:
+    return ask_all([request])[0]
 
 
-def ask(prompt: str, settings: Settings) -> Reply:
-    """Returns the model's answer without its thoughts. `settings` has the keys of `DEFAULTS`.
+def ask_all(requests: Sequence[Request[T]]) -> list[T]:
+    """Sends the requests at once, and returns what each reads in its reply. One failure costs no other its reply.
 
-    Raises UnavailableError where the next prompt would fail too, and UserError where this prompt is the cause.
+    Raises UnavailableError where the next request would fail too, ServerError where it might, and else UserError.
     """
-    url, most = settings["url"], settings["max_tokens"]
-    if not settings["reasoning"]:
-        completion = _complete(prompt, settings, max_tokens=most, temperature=settings["temperature"])
-    elif url in _needs_max_tokens:
-        completion = _complete(prompt, settings, max_tokens=most)
-    else:
-        # OpenAI's reasoning models refuse both of the usual fields, and Ollama ignores this one.
-        completion = _complete(prompt, settings, max_completion_tokens=most)
-        overran = _usage(completion, "completion_tokens") > most
-        if overran or completion.get("system_fingerprint") == "fp_ollama":
-            _needs_max_tokens.add(url)
-        if overran:
-            return ask(prompt, settings)
-    check_prompt_was_read(prompt, _usage(completion, "prompt_tokens"))
-    try:
-        return reply_in(completion, settings["reasoning"])
-    except (AttributeError, LookupError, TypeError):
-        raise _no_completion(url) from None
+    if session := _session.get():
+        return session.ask_all(requests)
+    with closing(Session()) as session:
+        return session.ask_all(requests)
 
 
-def _usage(completion: Mapping[str, Any], name: str) -> int:
-    usage = completion.get("usage")
-    return count if isinstance(usage, dict) and isinstance(count := usage.get(name), int) else 0
-
-
-def _key(settings: Settings) -> str:
-    """No message repeats the variable's name, in case a key was typed in its place."""
-    key = os.environ.get(settings["key_variable"], "").strip()
-    if settings["key_variable"] and not (key and key.isascii() and key.isprintable()):
-        raise UserError("The environment variable that key_variable names is not set, or holds no key. Export it.")
-    return key
-
-
-def _complete(prompt: str, settings: Settings, **limits: Any) -> dict[str, Any]:
-    """Retries here, since the openai client does not wait for a Retry-After of more than two minutes."""
-    for attempt in range(settings["retries"]):
+@contextmanager
+def asking(store: Store | None = None) -> Iterator[None]:
+    """Meanwhile no request is sent twice, and `store` keeps the replies. On leaving, those in flight are dropped."""
+    with closing(Session(store)) as session:
+        token = _session.set(session)
         try:
-            return _request(prompt, settings, limits)
-        except _PassingError as error:
-            wait = min(0.5 * 2 ** min(attempt, 4), 8) if error.wait is None else error.wait
-            if wait > _LONGEST_WAIT:
-                raise UnavailableError(f"{error} It asks to wait {wait / 3600:.1f} hours. Run again then.") from None
-            if wait > 10:
-                log.warning("%s asks to wait %.0f s. Waiting.", settings["url"], wait)
-            time.sleep(wait)
-    return _request(prompt, settings, limits)
+            yield
+        finally:
+            _session.reset(token)
 
 
-def _request(prompt: str, settings: Settings, limits: Mapping[str, Any]) -> dict[str, Any]:
-    import openai
-
-    url, key, timeout = settings["url"], _key(settings), settings["timeout"]
-    messages: Any = [{"role": "user", "content": prompt}]
-    try:
-        with openai.OpenAI(base_url=url, api_key=key or "none", timeout=timeout or None, max_retries=0) as client:
-            answer = client.chat.completions.with_raw_response.create(
-                model=settings["model"], messages=messages, extra_headers=_headers(client, url, key), **limits
-            )
-        completion = json.loads(answer.text.replace(key, "[key]") if len(key) > 7 else answer.text)
-        failure = error_in(completion)
-    except openai.APITimeoutError:
-        raise _PassingError(f"{url} gave no answer in {timeout:g} s. Raise timeout.") from None
-    except openai.APIConnectionError:
-        raise _PassingError(f"{url} cannot be reached. Check the address, and that the server runs.") from None
-    except openai.APIStatusError as error:
-        raise _refusal(url, key, error.status_code, error.response.text, error.response.headers) from None
-    except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError):
-        raise _no_completion(url) from None
-    if failure:
-        raise _refusal(url, key, *failure, answer.headers)
-    return dict(completion)
+def is_answered(request: Request[T], store: Store) -> bool:
+    """Whether a reply to it is stored that it can read."""
+    with suppress(UserError):
+        if reply := store.find(request.key):
+            request.read(reply)
+            return True
+    return False
 
 
-def _headers(client: Any, url: str, key: str) -> dict[str, Any]:
-    """The client takes an organisation, a project and any other headers from the environment. They are OpenAI's."""
-    from openai import Omit
+class Session:
+    """The requests of one command, from any of its threads."""
 
-    if urlsplit(url)[:2] == ("https", "api.openai.com"):
-        return {}
-    own = {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": client.user_agent}
-    own["Authorization"] = f"Bearer {key or 'none'}"
-    return {name: Omit() for name in client.default_headers if name not in own} | own
+    def __init__(self, store: Store | None = None) -> None:
+        self._store, self._lock, self._is_closed = store, Lock(), False
+        self._sent: dict[str, Future[Reply]] = {}
+        self._unsaved: list[Answered] = []
+        self._saving = Lock()
+
+    def ask_all(self, requests: Sequence[Request[T]]) -> list[T]:
+        answers, errors = [], []
+        for request, reply in [(request, self._reply_to(request)) for request in requests]:
+            try:
+                answers.append(request.read(reply.result() if isinstance(reply, Future) else reply))
+            except ServerError as error:  # one that failed before is at fault itself, and says nothing of the server
+                errors.append(UserError(str(error)) if self._store and self._store.has_failed(request.key) else error)
+            except UserError as error:
+                errors.append(error)
+        if errors:
+            raise max(errors, key=lambda error: (isinstance(error, UnavailableError), isinstance(error, ServerError)))
+        return answers
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+        for future in self._sent.values():
+            future.cancel()
+
+    def _reply_to(self, request: Request[T]) -> Reply | Future[Reply]:
+        from engine.models.chat_server import send  # the openai package takes a second to load
+
+        if self._store and (reply := self._store.find(request.key)):
+            with suppress(UserError):
+                request.read(reply)
+                return reply
+        with self._lock:
+            if self._is_closed:
+                raise UnavailableError("The command was stopped.")
+            if request.key not in self._sent:
+                self._sent[request.key] = send(request, lambda reply: self._keep(request, reply))
+            return self._sent[request.key]
+
+    def _keep(self, request: Request[T], reply: Reply | None) -> None:
+        """Returns once the reply is stored. Those that arrive while one is being stored share the next commit."""
+        if self._store is None:
+            return
+        with self._lock:
+            self._unsaved.append(Answered(request.key, request.settings["attempt"], reply))
+        with self._saving:
+            with self._lock:
+                unsaved, self._unsaved = self._unsaved, []
+            if unsaved:
+                self._store.save(unsaved)
 
 
-def _no_completion(url: str) -> UnavailableError:
-    return UnavailableError(f"{url} did not answer with a chat completion. Its address often ends in /v1.")
-
-
-def _refusal(url: str, key: str, status: int, text: str, headers: Mapping[str, str]) -> UserError:
-    """`status` is 0 for an error that names none."""
-    if status in (401, 403):  # such an answer often quotes a part of the key
-        return UnavailableError(f"{url} refused the key ({status}). Check key_variable.")
-    said = " ".join((text.replace(key, "[key]") if key else text).split())[:300]
-    message = f"{url} answered {status or 'with an error'}: {said}"
-    if status in _WORTH_RETRYING or status >= 500:
-        error = _PassingError(message)
-        error.wait = _seconds_to_wait(headers.get("retry-after", ""))
-        return error
-    return UserError(message) if status in _ABOUT_THE_PROMPT else UnavailableError(message)
-
-
-def _seconds_to_wait(retry_after: str) -> float | None:
-    """Reads a Retry-After header, which holds seconds or a date."""
-    try:
-        if retry_after.replace(".", "", 1).isdecimal():
-            return float(retry_after)
-        return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
-    except ValueError:
-        return None
+_session: ContextVar[Session | None] = ContextVar("session", default=None)

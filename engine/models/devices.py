@@ -12,7 +12,8 @@ _SMALL = 10_000_000  # parameters
 
 def choose_device(name: str = "auto") -> torch.device:
     if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        without_cuda = "mps" if torch.backends.mps.is_available() else "cpu"
+        return torch.device("cuda" if torch.cuda.is_available() else without_cuda)
     try:
         device = torch.device(name)
     except RuntimeError:
@@ -30,6 +31,12 @@ def choose_device(name: str = "auto") -> torch.device:
     if device.type == "mps" and not torch.backends.mps.is_available():
         raise UserError("Device 'mps' cannot be used: there is no Apple GPU. Use --device cpu.")
     return device
+
+
+def choose_own_device(name: str) -> torch.device:
+    """For our own networks. They have never run on Apple's GPU, so that is used only when it is named."""
+    device = choose_device(name)
+    return torch.device("cpu") if name == "auto" and device.type == "mps" else device
 
 
 @contextmanager

@@ -3,14 +3,17 @@
 import hashlib
 import json
 import logging
+from collections.abc import Mapping
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from engine.errors import UnavailableError
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _WEIGHTS = ("model*.safetensors*", "pytorch_model*.bin*")  # the first kind that a model has; the ends match an index
 _VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
@@ -47,7 +50,7 @@ def fetch(name: str) -> Path:
     try:
         return Path(snapshot_download(name, allow_patterns=list(files)))
     except Exception as error:  # the hub's client has many kinds, from several libraries
-        raise _not_given(name, error) from error
+        raise not_given(name, error) from error
 
 
 def download_size(name: str) -> int:
@@ -97,13 +100,28 @@ def load(folder: Path, kind: str, device: str = "auto", **options: Any) -> tuple
 
 def stated_window(tokenizer: Any, config: Any) -> int:
     """Returns the number of tokens that a model can read at once, or 0 if it does not say."""
+    stated = [tokenizer.model_max_length, positions(config)]
+    return int(min((limit for limit in stated if limit and 0 < limit < _UNSTATED), default=0))
+
+
+def positions(config: Any) -> int:
+    """Returns the number of positions that a model has, or 0 if they are relative and have no end."""
     # A model made of several, such as an encoder and a decoder, nests their settings.
     reader = next(filter(None, (getattr(config, name, None) for name in ("encoder", "text_config"))), config)
     reader = getattr(reader, "text_config", None) or reader
-    positions = next(filter(None, (getattr(reader, name, None) for name in _POSITIONS)), 0)
+    count = next(filter(None, (getattr(reader, name, None) for name in _POSITIONS)), 0)
     unused = 2 if "roberta" in getattr(reader, "model_type", "") else 0  # its positions start after the padding's
-    stated = [tokenizer.model_max_length, positions - unused]
-    return int(min((limit for limit in stated if limit and 0 < limit < _UNSTATED), default=0))
+    return int(max(0, count - unused))
+
+
+def batches(lengths: Mapping[T, int], most_tokens: int) -> list[list[T]]:
+    """Groups inputs of like length, so that no batch of several has more tokens than that with its padding."""
+    found: list[list[T]] = []
+    for one in sorted(lengths, key=lengths.__getitem__):
+        if not found or (len(found[-1]) + 1) * lengths[one] > most_tokens:
+            found.append([])
+        found[-1].append(one)
+    return found
 
 
 def first_line(error: BaseException) -> str:
@@ -137,10 +155,17 @@ def _hub_files(name: str) -> dict[str, int]:
             if any(fnmatch(file, pattern) for pattern in (weights, *_VOCABULARIES, *_SETTINGS))
         }
     except Exception as error:  # the hub's client has many kinds, from several libraries
-        raise _not_given(name, error) from error
+        raise not_given(name, error) from error
 
 
-def _not_given(name: str, error: Exception) -> UnavailableError:
+def not_given(name: str, error: Exception) -> UnavailableError:
+    from huggingface_hub.errors import GatedRepoError
+
+    if isinstance(error, GatedRepoError) or isinstance(error.__cause__, GatedRepoError):
+        return UnavailableError(
+            f"The model {name} is gated. Accept its terms on its page of the Hugging Face hub, "
+            "and log in with `hf auth login`, or set HF_TOKEN."
+        )
     return UnavailableError(
         f"The model {name} is not on this machine, and the Hugging Face hub did not give it ({first_line(error)}). "
         "Check the name and the network, or copy the model to a folder and name that folder in the settings file."

@@ -4,43 +4,72 @@ import json
 import math
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from engine.errors import UserError
+from engine.text.text import storable
+from engine.text.thoughts import has_thoughts, without_thoughts
 
+_OUT_OF_TOKENS = ("length", "max_tokens", "model_length")
 _SMALLEST_WINDOW = 64  # tokens; a lower count is a placeholder, or leaves out a cached prompt
 
 
+class Usage(NamedTuple):
+    """What one answer took. Whatever the server does not say is None."""
+
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None  # with the thoughts
+    finish_reason: str | None = None
+    seconds: float | None = None
+    model_version: str | None = None
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        """Takes from a server's or a file's fields those that have the right type."""
+
+        def typed(name: str, *kinds: type) -> Any:
+            value: Any = given.get(name)
+            if type(value) not in kinds:
+                return None
+            return storable(value[:200]) if isinstance(value, str) else value if 0 <= value < 2**31 else None
+
+        tokens = typed("prompt_tokens", int), typed("completion_tokens", int)
+        return cls(*tokens, typed("finish_reason", str), typed("seconds", int, float), typed("model_version", str))
+
+
 class Reply(NamedTuple):
-    text: str
-    cut_off: bool  # it reached max_tokens
+    text: str  # without thoughts
+    usage: Usage
+
+    @property
+    def cut_off(self) -> bool:
+        return self.usage.finish_reason in _OUT_OF_TOKENS
 
 
-def reply_in(completion: Mapping[str, Any], reasoning: bool) -> Reply:
+def reply_in(completion: Mapping[str, Any], reasoning: bool, seconds: float) -> Reply:
     """Returns the answer in a chat completion, or raises UserError if the model or its server withheld it."""
     choice = completion["choices"][0]
-    message, cut_off = choice["message"], choice.get("finish_reason") == "length"
+    message, finish_reason = choice["message"], choice.get("finish_reason")
     content = message.get("content") or ""
     parts = [{"type": "text", "text": content}] if isinstance(content, str) else content
     if refusal := next(filter(None, (part.get("refusal") for part in [message, *parts])), None):
         raise UserError(f"the model refused: {' '.join(str(refusal).split())[:200]}")
-    if choice.get("finish_reason") == "content_filter":
+    if finish_reason == "content_filter":
         raise UserError("the server's content filter withheld the answer, or a part of it.")
     written = "".join(part["text"] for part in parts if part.get("type", "text") in ("text", "output_text"))
+    counts = completion["usage"] if isinstance(completion.get("usage"), dict) else {}
+    about = {"finish_reason": finish_reason, "seconds": round(seconds, 3), "model_version": completion.get("model")}
+    reply = Reply(storable(without_thoughts(written).strip()), Usage.of(counts | about))
     thought_apart = message.get("reasoning") or message.get("reasoning_content") or len(parts) > 1
     # Where the server's template opens the thoughts, thoughts that were cut off look like an answer.
-    may_be_thoughts = reasoning and not thought_apart and "</think>" not in written
-    text = without_thoughts(written)
-    if cut_off and (may_be_thoughts or (not text and (written or thought_apart))):
-        advice = "Raise max_tokens." if reasoning else "Set reasoning = true, or raise max_tokens."
-        raise UserError(f"it ran out of tokens while thinking. {advice}")
-    return Reply(text, cut_off)
+    may_be_thoughts = reasoning and not thought_apart and not has_thoughts(written)
+    if reply.cut_off and (may_be_thoughts or (not reply.text and (written or thought_apart))):
+        raise UserError("it ran out of tokens while thinking. Raise max_tokens, or the server's own limit.")
+    return reply
 
 
-def without_thoughts(written: str) -> str:
-    """Returns what follows the thoughts. Their opening tag is missing where the prompt's template supplied it."""
-    answer = written.rpartition("</think>")[2].strip()
-    return "" if answer.startswith("<think>") else answer
+def is_ollama(completion: Mapping[str, Any]) -> bool:
+    return completion.get("system_fingerprint") == "fp_ollama"
 
 
 def error_in(completion: Mapping[str, Any]) -> tuple[int, str] | None:
@@ -58,7 +87,7 @@ def error_in(completion: Mapping[str, Any]) -> tuple[int, str] | None:
 
 
 def check_prompt_was_read(prompt: str, tokens_read: int) -> None:
-    """Raises UserError if the server's count shows that it cut the prompt, which Ollama does without an error.
+    """Raises UserError if Ollama's count shows that it cut the prompt, which it does without an error.
 
     No tokenizer has fewer tokens than words. A smaller cut shows as a count that just fills a window, which is a
     power of two, though the prompt has more than four characters for each token.
@@ -70,14 +99,16 @@ def check_prompt_was_read(prompt: str, tokens_read: int) -> None:
     if tokens_read < 0.9 * words or (fills_a_window and len(prompt) > 4 * tokens_read):
         raise UserError(
             f"the server cut the prompt: it read only {tokens_read:,} tokens of {words:,} words, and may have lost the "
-            "instruction. Give it a longer context (in Ollama, OLLAMA_CONTEXT_LENGTH), or lower source_words to "
+            "instruction. Give it a longer context (OLLAMA_CONTEXT_LENGTH), or set source_words to "
             f"{tokens_read // 2}."
         )
 
 
-def json_in(text: str) -> dict[str, Any]:
+def json_in(reply: Reply) -> dict[str, Any]:
     """Returns the last JSON object in an answer, which may stand among prose or in a code fence."""
-    found, end = None, 0
+    if reply.cut_off:
+        raise UserError("its answer was cut off. Raise max_tokens, or the server's own limit.")
+    text, found, end = reply.text, None, 0
     for brace in re.finditer(r"\{", text):
         if brace.start() >= end:
             try:

@@ -65,7 +65,7 @@ def _text(given: str | Sequence[str] | Text, name: str) -> Text:
     if isinstance(given, Text):
         return given
     if isinstance(given, str):
-        return Text.of_lines(given) if name == "summary" else Text.of(given)
+        return Text.of_summary(given) if name == "summary" else Text.of(given)
     if not isinstance(given, Sequence) or not all(isinstance(sentence, str) for sentence in given):
         raise UserError(f"The {name} must be a string, a list of sentences, or a Text such as a paper's body.")
     return Text.from_sentences(given)

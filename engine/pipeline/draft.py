@@ -10,7 +10,9 @@ from functools import cache
 from engine.errors import UserError
 from engine.pipeline.evaluation import Failure, Plan, Result, evaluate
 from engine.pipeline.live import example_of, plans_for, warm_up
+from engine.pipeline.threads import in_threads
 from engine.systems.base import Summary, System
+from engine.systems.edited_prompts import EditedPrompt
 from engine.text import Paper
 
 
@@ -28,6 +30,7 @@ class Draft:
     def __init__(self, paper: Paper, remote: Collection[str]) -> None:
         example_of(paper, "abstract")  # raises if there is nothing to summarise
         self.paper, self.remote = paper, set(remote)
+        self.edited: dict[tuple[str, str], System] = {}  # systems with a prompt that was typed, by task and name
         self._results: dict[tuple[str, str], Result | Failure] = {}  # by task and system
         self._writing: defaultdict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)
 
@@ -36,17 +39,41 @@ class Draft:
         example, stand_in = example_of(self.paper, task)
         if stand_in:
             remark(stand_in)
-        return list(plans_for(example, None, {}, "auto", remark, self.remote))
+        edited = [self.edited[task, name] for name in self.tried(task)]
+        plans = list(plans_for(example, None, {}, "auto", remark, self.remote))
+        return [*plans, *plans_for(example, edited, {}, "auto", remark)] if edited else plans
+
+    def tried(self, task: str) -> list[str]:
+        """Returns the names of the edited prompts, oldest first."""
+        return [name for of, name in list(self.edited) if of == task]
+
+    def add(self, task: str, edited: EditedPrompt) -> None:
+        """Has the paper summarised with this prompt too. Raises UserError if it cannot be."""
+        system = edited.applied()
+        if (task, system.name) in self.edited:
+            raise UserError(f"{system.name} has been tried already. Give this prompt another name.")
+        next(plans_for(example_of(self.paper, task)[0], [system], {}, "auto", lambda _: None))
+        self.edited[task, system.name] = system
 
     def summarise(self, task: str, slow: int) -> list[tuple[System, Result | Failure | None]]:
-        """Runs the quick systems and `slow` more of the others. A system that has yet to write has None."""
+        """Runs the quick systems and `slow` more of the others. A system that has yet to write has None.
+
+        Unless `slow` is 0, all the servers are asked too, at once.
+        """
         warming().join()
         plans, example = self.plans(task), example_of(self.paper, task)[0]
         waiting = [one for one in plans if (task, one.system.name) not in self._results]
-        for one in [one for one in waiting if not one.system.slow] + [one for one in waiting if one.system.slow][:slow]:
+
+        def write(one: Plan) -> None:
             with self._writing[key := (task, one.system.name)]:
                 if key not in self._results:
                     self._results[key] = evaluate(one, example)
+
+        local = [one for one in waiting if not one.system.remote]
+        remote = [one for one in waiting if one.system.remote] if slow else []
+        for one in [one for one in local if not one.system.slow] + [one for one in local if one.system.slow][:slow]:
+            write(one)
+        list(in_threads(write, remote, len(remote) or 1))
         return [(one.system, self._results.get((task, one.system.name))) for one in plans]
 
     def summaries(self) -> dict[tuple[str, str], Summary]:
@@ -59,6 +86,7 @@ class Draft:
     def corrected(self, paper: Paper) -> "Draft":
         """Returns a draft of the corrected paper. It takes over each summary whose system would be given the same."""
         draft = Draft(paper, self.remote)
+        draft.edited = dict(self.edited)
         made = self.summaries()
         for task in {task for task, _ in made}:
             with suppress(UserError):  # the correction has taken the task away

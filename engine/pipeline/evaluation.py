@@ -1,14 +1,16 @@
 """Summarises one paper, then aligns and scores the summary."""
 
 import traceback
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
-from engine.analysis.alignment import align
-from engine.errors import UnavailableError, UserError, advice
+from engine.analysis.alignment import Alignment, align
+from engine.errors import ServerError, UnavailableError, UserError, advice
 from engine.metrics import scoring
 from engine.metrics.overlap import overlap, repeat
 from engine.systems.base import Example, Settings, Summary, System
@@ -32,7 +34,7 @@ class Result:
     """A summary with the source sentence that each of its sentences aligns to, and its scores."""
 
     summary: Summary
-    alignment: tuple[int, ...]
+    alignment: Alignment
     scores: dict[str, scoring.Score]
 
 
@@ -42,36 +44,63 @@ class Failure:
 
     message: str
     unavailable: bool = False  # the system is at fault, not the paper
+    of_server: bool = False  # either may be
     traceback: str = ""  # as text, which can leave a worker process
+
+    @classmethod
+    def of(cls, error: Exception) -> "Failure":
+        if isinstance(error, MemoryError):
+            return cls(f"memory ran out. Close other programs{advice(', or use fewer --jobs')}.")
+        message = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+        kinds = isinstance(error, UnavailableError), isinstance(error, ServerError)
+        return cls(message, *kinds, "".join(traceback.format_exception(error)))
 
 
 def summarise(plan: Plan, example: Example) -> Summary:
-    shown = example if plan.system.ceiling else replace(example, references=())
-    with _threads().limit(limits=1, user_api="blas"):  # small matrices: more threads only wait for each other
-        summary = plan.system.summarize(shown, plan.settings, plan.device)
-    if summary.selected is None:  # an extract is as long as the user asked for
-        check_summary_length(summary.text.content)
-    if plan.system.weights(example.task, plan.settings) != plan.weights:
-        raise UnavailableError(
-            "its code or model changed during the run, or differs on a worker. Run again, which makes a new run."
-        )
+    (summary,) = _summarise_all(plan, [example])
+    if isinstance(summary, UserError):
+        raise summary
     return summary
 
 
-def evaluate(step: Plan | Summary, example: Example) -> Result | Failure:
-    """Runs a plan, or takes a summary made earlier. Whatever goes wrong fails this summary alone."""
+def written(plan: Plan, examples: Sequence[Example]) -> list[Summary | Failure]:
+    """Runs a plan on a batch. If that fails as a whole, as for want of memory, each paper is tried by itself."""
     try:
-        summary = summarise(step, example) if isinstance(step, Plan) else step
-        alignment = summary.selected
+        return [Failure.of(one) if isinstance(one, UserError) else one for one in _summarise_all(plan, examples)]
+    except Exception as error:
+        if len(examples) == 1 or isinstance(error, UnavailableError):
+            return [Failure.of(error)] * len(examples)
+    return [one for example in examples for one in written(plan, [example])]
+
+
+def _summarise_all(plan: Plan, examples: Sequence[Example]) -> list[Summary | UserError]:
+    system = plan.system
+    shown = [one if system.ceiling else replace(one, references=()) for one in examples]
+    # With small matrices, more threads only wait for each other.
+    with nullcontext() if system.remote or system.large else _threads().limit(limits=1, user_api="blas"):
+        summaries = system.summarize_all(shown, plan.settings, plan.device)
+    for one in summaries:
+        if isinstance(one, Summary) and one.selected is None:  # an extract is as long as the user asked for
+            check_summary_length(one.text.content)
+    if system.weights(examples[0].task, plan.settings) != plan.weights:
+        raise UnavailableError(
+            "its code or model changed during the run, or differs on a worker. Run again, which makes a new run."
+        )
+    return summaries
+
+
+def evaluate(step: Plan | Summary | Failure, example: Example) -> Result | Failure:
+    """Runs a plan, or takes what came of it earlier. Whatever goes wrong fails this summary alone."""
+    summary = written(step, [example])[0] if isinstance(step, Plan) else step
+    if isinstance(summary, Failure):
+        return summary
+    try:
+        alignment: Alignment | None = summary.selected
         if alignment is None:
             alignment = align(summary.text, example.source, summary.read_until)
         return Result(summary, alignment, scoring.score(summary.text, example.source, example.references))
-    except UserError as error:
-        return Failure(str(error), isinstance(error, UnavailableError), traceback.format_exc())
-    except MemoryError:
-        return Failure(f"memory ran out. Close other programs{advice(', or run with fewer --jobs')}.")
     except Exception as error:
-        return Failure(f"{type(error).__name__}: {error}", traceback=traceback.format_exc())
+        return Failure.of(error)
 
 
 def profile(example: Example) -> dict[str, Any]:
@@ -94,7 +123,7 @@ def profile(example: Example) -> dict[str, Any]:
         "reference_sentences": len(reference.spans),
         "reference_tokens": count_tokens(reference.content),
         "reference_overlap": overlap(reference.content, source.content),
-        "reference_repeat": repeat(reference.sentences),
+        "reference_repeat": repeat(reference),
         "reference_alignment": alignment,
     }
 

@@ -12,7 +12,7 @@ from engine.pipeline.evaluation import Plan, evaluate, summarise
 from engine.pipeline.planning import plan, with_length
 from engine.readers import read_papers, read_stream
 from engine.readers.in_memory import Data, as_source
-from engine.systems.base import Example, Settings, Summary
+from engine.systems.base import Example, Settings, Summary, System
 from engine.text import Paper, Text
 from engine.text.tasks import TASKS, tasks_of
 from engine.text.text import storable
@@ -44,7 +44,9 @@ def summarize(
     example, remark = example_of(_one_paper(paper), task)
     if remark:
         log.warning("%s", remark)
-    (only,) = plans_for(example, [system], with_length(settings, sentences, words), device, log.warning)
+    only, *others = plans_for(example, [system], with_length(settings, sentences, words), device, log.warning)
+    if others:
+        raise UserError(f"{system} has several prompts. Name one, such as {only.system.name}.")
     summary = summarise(only, example)
     for remark in remarks_on(summary, example.source):
         log.warning("%s: %s", system, remark)
@@ -97,7 +99,7 @@ def remarks_on(summary: Summary, source: Text) -> list[str]:
 
 def plans_for(
     example: Example,
-    names: Sequence[str] | None,
+    names: Sequence[str | System] | None,
     settings: Settings,
     device: str,
     remark: Callable[[str], None],

@@ -1,12 +1,12 @@
 """Gets the metrics that a user asked for ready, and applies one to a summary."""
 
-import traceback
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.config import Settings
 from engine.errors import UnavailableError, UserError
 from engine.metrics.base import Metric, Score
+from engine.metrics.judge import ChatMetric
 from engine.metrics.registry import DEFAULT, metric_named, metrics
 from engine.pipeline.evaluation import Failure
 from engine.systems.base import Example
@@ -38,6 +38,15 @@ class MetricPlan:
     signature: str
     device: str = "auto"
 
+    @property
+    def remote(self) -> bool:
+        """Whether it asks a chat server."""
+        return isinstance(self.metric, ChatMetric) and bool(self.settings["url"])
+
+    def with_settings(self, changed: Settings) -> "MetricPlan":
+        settings = {**self.settings, **changed}
+        return replace(self, settings=settings, signature=self.metric.signature(settings))
+
 
 def list_metrics() -> list[MetricInfo]:
     """Returns every metric, shipped or from the settings file, with its direction and whether it can score.
@@ -60,7 +69,9 @@ def _described(metric: Metric) -> MetricInfo:
     return MetricInfo(*about, not problem, problem, signature, download)
 
 
-def plan_metrics(names: Sequence[str], given: Settings, device: str, report: Callable[[str], None]) -> list[MetricPlan]:
+def plan_metrics(
+    names: Sequence[str], given: Settings, device: str, report: Callable[[str], None], download: bool = True
+) -> list[MetricPlan]:
     """Of several metrics, one that is not ready is left out, and `report` is told.
 
     A setting goes to each metric that takes it, and some metric must.
@@ -75,7 +86,8 @@ def plan_metrics(names: Sequence[str], given: Settings, device: str, report: Cal
     for metric in chosen:
         try:
             settings = metric.settings({key: value for key, value in given.items() if key in metric.defaults()})
-            metric.prepare(settings, device)
+            if download or not metric.download(settings):
+                metric.prepare(settings, device)
             plans.append(MetricPlan(metric, settings, metric.signature(settings), device))
         except UserError as error:
             if len(chosen) == 1:
@@ -93,9 +105,5 @@ def measure(plan: MetricPlan, summary: Text, example: Example) -> Score | Failur
                 f"its code or model changed while it scored, or differs on a worker: it is now {now}. Score again."
             )
         return score
-    except UserError as error:
-        return Failure(str(error), isinstance(error, UnavailableError), traceback.format_exc())
-    except MemoryError:
-        return Failure("memory ran out. Close other programs, or score with fewer jobs.")
     except Exception as error:
-        return Failure(f"{type(error).__name__}: {error}", traceback=traceback.format_exc())
+        return Failure.of(error)

@@ -1,13 +1,14 @@
 """Turns what a user asked for into systems that are ready to run."""
 
 import logging
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from engine.errors import UserError
 from engine.names import some
 from engine.pipeline.evaluation import Plan
 from engine.systems.base import Settings, System
+from engine.systems.prompted import Prompted
 from engine.systems.registry import system_named, systems
 from engine.text.tasks import TASKS, Task
 
@@ -44,7 +45,7 @@ def list_systems() -> list[SystemInfo]:
 
 def plan(
     task: Task,
-    names: str | Sequence[str] | None,
+    names: str | Sequence[str | System] | None,
     settings: Settings,
     device: str,
     report: Callable[[str], None],
@@ -88,13 +89,24 @@ def with_length(settings: Settings | None, sentences: int | None, words: int | N
     return {**(settings or {}), **lengths}
 
 
-def _chosen(task: Task, names: Sequence[str] | None, remote: Collection[str]) -> list[System]:
-    able = {name: system for name, system in systems().items() if system.does(task)}
-    for name in names or ():
-        if name not in able:
-            raise UserError(f"{system_named(name).name} does not do the task {task.name}. These do: {', '.join(able)}.")
-    unnamed = [name for name, system in able.items() if not system.remote or name in remote]
-    return [able[name] for name in dict.fromkeys(names or unnamed)]
+def _chosen(task: Task, names: Sequence[str | System] | None, remote: Collection[str]) -> list[System]:
+    known = systems()
+    able = {name: system for name, system in known.items() if system.does(task)}
+    if not names:
+        return [system for name, system in able.items() if not system.remote or name in remote]
+    chosen = {}
+    for name in names:
+        for system in [name] if isinstance(name, System) else _named(name, known):
+            if not system.does(task):
+                raise UserError(f"{system.name} does not do the task {task.name}. These do: {', '.join(able)}.")
+            chosen[system.name] = system
+    return list(chosen.values())
+
+
+def _named(name: str, known: Mapping[str, System]) -> Sequence[System]:
+    """The name of an entry with several prompts stands for them all."""
+    prompts = [one for one in known.values() if isinstance(one, Prompted) and one.entry == name]
+    return prompts if prompts and name not in known else [system_named(name)]
 
 
 def _check(settings: Settings, known: Sequence[str]) -> None:

@@ -8,6 +8,7 @@ from engine.errors import UserError
 from engine.metrics.registry import DEFAULT
 from engine.pipeline.measuring import plan_metrics
 from engine.text import Text
+from engine.text.thoughts import without_thoughts
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ def score_text(
     """
     listed = [reference] if isinstance(reference, str | Text) else list(reference or ())
     references = [one if isinstance(one, Text) else Text.of(_string(one)) for one in listed]
-    summary = summary if isinstance(summary, Text) else Text.of_lines(_string(summary))
+    summary = summary if isinstance(summary, Text) else Text.of_summary(without_thoughts(_string(summary)))
     source = source if isinstance(source, Text) else Text.of(_string(source or ""))
     absent = {name for name, given in (("reference", references), ("source", source)) if not given}
     names = (

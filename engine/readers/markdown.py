@@ -16,11 +16,9 @@ from engine.readers.metadata import described
 from engine.readers.plain import MAX_BYTES
 from engine.readers.records import column_name
 from engine.text import Heading, Paper
+from engine.text.markdown import MATH, STAR_BEFORE_NUMBER
 
 _FRONT_MATTER = re.compile(r"\s*---\n(?=[\w#])(.*?)\n(?:---|\.\.\.) *(?:\n|$)", re.DOTALL)
-_MATH = re.compile(r"(\$(?=[^\s\d$])[^$\n]{1,200}(?<=\S)\$)")
-# The star of HLA-B*57:01 is no emphasis. The group is what stays as it is: code, and a letter in italics, as in *R*2.
-_STAR_BEFORE_NUMBER = re.compile(r"(`[^`\n]*`|(?<!\w)\*\w\*)|(?<=[^\W_])\*(?=\d)")
 _STRUCK_OUT = re.compile(r"~~(?=[^\s~])[^~\n]{1,2000}(?<=\S)~~")
 _TAG = re.compile(r"</?(?:a|b|br|div|em|i|img|p|span|strong|sub|sup|u)\b[^<>]*>|<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _DEEPEST = 19  # the library drops what lies deeper. A list takes two levels
@@ -71,9 +69,9 @@ def _blocks(text: str) -> Iterator[str | Heading]:
 
     text = re.sub(r"(?m)^(#+)\xa0", r"\1 ", without_mathml(text))  # as copied from a web page
     text = re.sub(r"(?s)\$\$.{1,2000}?\$\$", " ", text)
-    text = _MATH.sub(lambda found: re.sub(r"[\\*_]", r"\\\g<0>", found[0]), text)  # its stars are no emphasis
+    text = MATH.sub(lambda found: re.sub(r"[\\*_]", r"\\\g<0>", found[0]), text)  # its stars are no emphasis
     text = re.sub(r"(?m)^\[\^[^\]\n]{1,40}\]:.*(?:\n.+)*|\[\^[^\]\n]{1,40}\]", "", text)
-    text = _STAR_BEFORE_NUMBER.sub(lambda found: found[1] or r"\*", _STRUCK_OUT.sub("", text))
+    text = STAR_BEFORE_NUMBER.sub(lambda found: found[1] or r"\*", _STRUCK_OUT.sub("", text))
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)
     if any(token.type in ("list_item_open", "blockquote_open") and token.level >= _DEEPEST for token in tokens):
         raise UserError(f"its lists or quotations are nested more than {_DEEPEST // 2} deep, the limit. Flatten them.")

@@ -1,4 +1,4 @@
-"""Reads a summary that still holds its model's own marks, such as `<n>`, `<q>`, `</s>` and `<pad>`."""
+"""Reads a summary that still holds its model's own marks, such as `<n>`, `</s>` and `<pad>`, or its thoughts."""
 
 import re
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from engine.readers.records import listed, text_of
 from engine.text import Text
 from engine.text.limits import check_summary_length
+from engine.text.thoughts import sentences_without_thoughts, without_thoughts
 
 _PADDING = re.compile(
     r"<(?:pad|bos|eos|end_of_turn|extra_id_\d+)>|<[|｜][\w▁]+[|｜]>|\[PAD\]|^\s*\[CLS\]|\[SEP\](?=(?:\s|\[PAD\])*$)"
@@ -17,14 +18,14 @@ def summary_text(value: Any, is_raw: bool = True) -> Text:
     """Returns a string or a list of sentences as a text. In a raw one, a mark between sentences ends a line."""
     if not is_raw and isinstance(value, str):
         check_summary_length(value)
-        return Text.of_lines(value)
+        return Text.of_summary(value)
     value = listed(value)
-    if isinstance(value, list):
-        value = [_unmarked(sentence) if isinstance(sentence, str) else sentence for sentence in value]
-        check_summary_length(" ".join(map(str, value)))
+    if isinstance(value, list) and all(isinstance(sentence, str) for sentence in value):
+        value = list(map(_unmarked, sentences_without_thoughts(value)))
+        check_summary_length(" ".join(value))
     elif isinstance(value, str):
-        check_summary_length(value := _unmarked(value))
-    return text_of(value, "summary", split=Text.of_lines)
+        check_summary_length(value := _unmarked(without_thoughts(value)))
+    return text_of(value, "summary", split=Text.of_summary)
 
 
 def _unmarked(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from engine.errors import UserError, advice
-from engine.names import some
+from engine.names import counted, some
 from engine.readers import rows, tables
 from engine.readers.columns import Columns, check_present, listing, mapped, unknown_columns
 from engine.readers.decoding import decoded, lines_of
@@ -15,6 +15,7 @@ from engine.readers.limits import check_rows
 from engine.readers.model_marks import summary_text
 from engine.readers.records import JSON_START, Record, Row, as_written, column_name, field, id_of, is_missing
 from engine.text import Text
+from engine.text.thoughts import has_thoughts
 from engine.writers.records import is_our_export
 
 log = logging.getLogger(__name__)
@@ -101,7 +102,7 @@ def _table(file: File, system: str | None, columns: Columns) -> dict[str, Output
         log.warning("%s: it has no column of ids, so its rows are matched with the papers by their order.", file.name)
     if unused := [name for name in sample if name not in {*used, *ids[:1]}]:
         log.warning("%s: these columns are not read: %s.", file.name, some(unused, shown=20))
-    return {name: _summaries(own, one, bool(ids), gaps=not column) for name, (own, one) in by_system.items()}
+    return {name: _summaries(file, own, one, bool(ids), gaps=not column) for name, (own, one) in by_system.items()}
 
 
 def _sample(records: Iterable[Record]) -> Record:
@@ -161,9 +162,10 @@ def _is_prose(cell: object) -> bool:
     return isinstance(cell, str | list) and bool(_PROSE.search(str(cell)))
 
 
-def _summaries(table: list[Row], column: str, has_ids: bool, gaps: bool) -> Outputs:
+def _summaries(file: File, table: list[Row], column: str, has_ids: bool, gaps: bool) -> Outputs:
     """Reads one system's summaries. With `gaps`, as where systems share rows, an empty cell is no summary."""
     texts: dict[str, Text] = {}
+    _say_which_had_thoughts(file, (row.cells.get(column) for row in table if not is_our_export(row.cells)))
     for number, (place, _, record) in enumerate(table):
         with reporting(place, stop):
             paper = id_of(field(record, *FIELDS["id"])) if has_ids else str(number)
@@ -177,12 +179,18 @@ def _summaries(table: list[Row], column: str, has_ids: bool, gaps: bool) -> Outp
     return texts if has_ids else InOrder(dict(enumerate(texts.values())), "rows and no ids")
 
 
+def _say_which_had_thoughts(file: File, summaries: Iterable[object]) -> None:
+    if count := sum(map(has_thoughts, map(str, summaries))):
+        log.warning("%s: a model's thoughts are left out of %s.", file.name, counted(count, "summary", "summaries"))
+
+
 def _lines(file: File, ids: Collection[str]) -> Outputs:
     check_rows(len(lines := lines_of(decoded(file))))
     if any(map(_FAIRSEQ.fullmatch, lines)):
         return _fairseq(lines)
     if any(re.match(r"S-\d+\t", line) or "| fairseq" in line for line in lines):
         raise UserError("it is fairseq's output, but has no H- or D- line. See its log for why.")
+    _say_which_had_thoughts(file, lines)
     pairs = [line.partition("\t") for line in lines if line.strip()]
     if all(tab for _, tab, _ in pairs) and any(name.strip() in ids for name, _, _ in pairs):
         texts = {name.strip(): summary_text(text.strip()) for name, _, text in pairs}

@@ -12,6 +12,7 @@ from engine.analysis.slices import Slice, dividing_fields, slices_of
 from engine.arrays import Floats
 from engine.errors import UserError
 from engine.metrics.columns import Column
+from engine.reports.cuts import Cuts
 from engine.reports.leaderboard import counted_results, direction
 from engine.reports.results import Results, load_results
 from engine.reports.shown_metrics import scaled, with_metrics
@@ -76,6 +77,11 @@ class HeadToHead:
     slices_tested: int
     won: list[PaperGap]  # A's widest wins
     lost: list[PaperGap]
+    cuts: dict[str, Cuts]  # of the two, on the papers that they share
+
+    @property
+    def titles(self) -> list[str]:
+        return [self.cuts[name].beside(name) for name in (self.a, self.b)]
 
     @property
     def subject(self) -> Subject:
@@ -112,7 +118,7 @@ def compare(
 
 
 def details(found: HeadToHead) -> dict[str, object]:
-    """Returns the slices and the papers as plain values."""
+    """Returns the slices, the papers and the cuts as plain values."""
     slices = [
         one._asdict()
         | {"slice": one.slice.value, "n": len(one.slice.papers), "significant": one.p < LEVEL}
@@ -120,7 +126,14 @@ def details(found: HeadToHead) -> dict[str, object]:
         for one in found.slices
     ]
     papers = {"a": [one._asdict() for one in found.won], "b": [one._asdict() for one in found.lost]}
-    return {"metric": found.metric, "slices": slices, "slices_tested": found.slices_tested, "papers": papers}
+    cuts = {"a": found.cuts[found.a].fields(), "b": found.cuts[found.b].fields()}
+    return {
+        "metric": found.metric,
+        "slices": slices,
+        "slices_tested": found.slices_tested,
+        "papers": papers,
+        "cuts": cuts,
+    }
 
 
 def stored_head_to_head(
@@ -168,7 +181,9 @@ def head_to_head(results: Results, fields: Fields, a: str, b: str, metric: str |
     lead = pair["difference"] * direction(results.columns[metric])
     won, lost = (_papers(pair.loc[side[side > 0].nlargest(_LISTED).index], results) for side in (lead, -lead))
     shown = replace(results, signatures={key: one for key, one in results.signatures.items() if key in gaps})
-    return HeadToHead(shown, a, b, len(shared), gaps, metric, slices, tested, won, lost)
+    on_shared = replace(results, summaries=summaries[summaries["paper_id"].isin(shared)])
+    cuts = {name: on_shared.cuts_of(name) for name in (a, b)}
+    return HeadToHead(shown, a, b, len(shared), gaps, metric, slices, tested, won, lost, cuts)
 
 
 def _differences(pair: pd.DataFrame) -> Floats:

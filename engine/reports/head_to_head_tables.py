@@ -23,19 +23,21 @@ def head_to_head_document(found: HeadToHead) -> Document:
     results, gaps = found.results, {key: gap._asdict() for key, gap in found.gaps.items()}
     runs = {"a": results.runs[found.a].key, "b": results.runs[found.b].key}
     fields = {"a": found.a, "b": found.b, "runs": runs, "n": found.n, "metrics": gaps, **details(found)}
+    sides = {"a": found.a, "b": found.b}.items()
+    cuts = {f"{key}_{side}": count for side, name in sides for key, count in found.cuts[name].fields().items()}
     tables = [metrics_table(found), slices_table(found), *papers_tables(found)]
     return Document(
         found.subject,
         [table for table in tables if len(table.rows) > 1],
         list(results.signatures.values()),
         fields | {"signatures": results.signatures},
-        [{"system_a": found.a, "system_b": found.b, "metric": key, **gap} for key, gap in gaps.items()],
+        [{"system_a": found.a, "system_b": found.b, "metric": key, **gap, **cuts} for key, gap in gaps.items()],
         f"{found.a} against {found.b}",
     )
 
 
 def metrics_table(found: HeadToHead) -> Table:
-    rows, bold = [["metric", "papers", found.a, found.b, "difference", "p", "wins", "ties", "losses"]], []
+    rows, bold = [["metric", "papers", *found.titles, "difference", "p", "wins", "ties", "losses"]], []
     columns = {key: found.results.columns[key] for key in found.gaps}
     for key, gap in found.gaps.items():
         column = columns[key]
@@ -96,7 +98,7 @@ def head_to_head_drawings(found: HeadToHead) -> dict[str, Drawing]:
     for number, one in enumerate(found.slices):
         rows[str(number)] = f"{field_title(one.field)}: {one.slice.shown} (n={len(one.slice.papers):,})"
         points[str(number)] = (one.difference, one.low, one.high)
-    panel = Panel(f"{found.a} minus {found.b}", points, column.form == "share")
+    panel = Panel(" minus ".join(found.titles), points, column.form == "share")
     draw = partial(figures.intervals, rows, [panel], column.title, zero=True)
     return {"head-to-head": Drawing(str(found.subject), draw)}
 

@@ -12,8 +12,10 @@ from engine.errors import UserError
 from engine.metrics.columns import Column
 from engine.metrics.scoring import TITLES
 from engine.names import some
+from engine.reports.cuts import Cuts
 from engine.reports.means import Mean, Range, means_of, ranges_of
 from engine.reports.results import REFERENCED, SHARED, Results
+from engine.reports.usage import Used
 from engine.statistics.ranking import Ranking, is_nearly_all
 from engine.statistics.significance import LEVEL, holm, paired_p
 from engine.statistics.ties import differences
@@ -60,6 +62,7 @@ class Scores:
     p_values: dict[str, float] = field(default_factory=dict, kw_only=True)  # against each metric's leader, which has 1
     baseline: str | None = field(default=None, kw_only=True)
     against_baseline: dict[str, Contrast] = field(default_factory=dict, kw_only=True)
+    cuts: Cuts = field(default=Cuts(), kw_only=True)
 
     def fields(self, metrics: Iterable[str]) -> dict[str, Any]:
         """Returns the row's fields for `report`'s JSON and CSV, with None where a figure is undefined."""
@@ -72,7 +75,7 @@ class Scores:
         for name in means if self.baseline else ():
             difference, p = self.against_baseline.get(name, (None, None))
             fields |= {f"{name}_difference": difference, f"{name}_baseline_p": p}
-        return fields | {f"{name}_n": mean.n if mean else 0 for name, mean in means.items()}
+        return fields | {f"{name}_n": mean.n if mean else 0 for name, mean in means.items()} | self.cuts.fields()
 
     def figure(self, metric: str, column: Column) -> str:
         """Formats a metric's mean, with † if it is tied with the best; or, given a baseline, * if it differs."""
@@ -118,6 +121,7 @@ class Leaderboard:
     reference: Scores | None  # the references' own scores, if a metric has given them any
     other_signatures: Sequence[str]
     baseline: str | None
+    usage: Mapping[str, Used] | None = None  # by system, if it was asked for
 
     @property
     def metrics(self) -> dict[str, str]:
@@ -151,6 +155,10 @@ class Leaderboard:
         """Whether some system lacks some of the papers."""
         return any(row.n < self.subject.papers for row in self.standings)
 
+    def fields(self, row: SystemScores) -> dict[str, Any]:
+        used = (self.usage or {}).get(row.run.name)
+        return row.fields(self.metrics) | (used.columns() if used else {})
+
     def best(self, metric: str) -> str | None:
         """Returns the winner's name. Neither a ceiling nor a partial run competes."""
         return next(iter(self.winners.get(metric, ())), None)
@@ -181,7 +189,11 @@ def leaderboard(results: Results, common: bool = False, baseline: str | None = N
     ranges = ranges_of(summaries, columns)
     standings = [
         SystemScores(
-            len(rows), means_of(rows, ranges), results.runs[str(name)], not is_nearly_all(len(rows), len(papers))
+            len(rows),
+            means_of(rows, ranges),
+            results.runs[str(name)],
+            not is_nearly_all(len(rows), len(papers)),
+            cuts=Cuts.among(rows.index, results.cuts),
         )
         for name, rows in summaries.groupby("system")
     ]

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from engine.reports.leaderboard import Leaderboard, SystemScores
+from engine.reports.usage import usage_table
 from engine.writers import figures
 from engine.writers.documents import Document
 from engine.writers.figures import Drawing, Panel
@@ -15,16 +16,16 @@ def leaderboard_document(board: Leaderboard, compact: bool = False) -> Document:
     """A `compact` table, for a paper, has no differences, and no column of counts where all are the same."""
     return Document(
         board.subject,
-        [_table(board, compact)],
+        [_table(board, compact), *([] if board.usage is None else [usage_table(board.usage)])],
         list(board.signatures.values()),
         leaderboard_fields(board),
-        [{"system": row.run.name, **row.fields(board.metrics)} for row in board.standings],
+        [{"system": row.run.name, **board.fields(row)} for row in board.standings],
     )
 
 
 def leaderboard_fields(board: Leaderboard) -> dict[str, Any]:
     return {
-        "systems": {s.run.name: s.fields(board.metrics) | {"settings": s.run.settings} for s in board.standings},
+        "systems": {s.run.name: board.fields(s) | {"settings": s.run.settings} for s in board.standings},
         "reference": board.reference and board.reference.fields(board.reference.means),
         "best": board.best(board.ranked_by),
         "winners": board.winners,
@@ -79,4 +80,4 @@ def _table(board: Leaderboard, compact: bool) -> Table:
 
 def _name(board: Leaderboard, row: SystemScores) -> str:
     remarks = {"baseline": row.run.name == board.baseline, "ceiling": row.run.ceiling, "partial": row.partial}
-    return " ".join([row.run.name, *(f"({remark})" for remark, holds in remarks.items() if holds)])
+    return row.cuts.beside(" ".join([row.run.name, *(f"({remark})" for remark, holds in remarks.items() if holds)]))

@@ -75,6 +75,9 @@ def _records(
                     "selected": row.selected,
                     "alignment": row.alignment,
                     "read_until": row.read_until,
+                    "source_cut": row.source_cut,
+                    "answer_cut": row.answer_cut,
+                    "usage": row.usage or {},
                     "run": run.key,
                     "dataset": scope.dataset,
                     "task": scope.task.name,
@@ -88,7 +91,7 @@ def _records(
 
 
 def as_rows(records: Iterable[dict[str, Any]]) -> Rows:
-    """Flattens the records for a table: their single values, then a column for each score and field of metadata."""
+    """Flattens the records for a table: their single values, then a column for each score, count and field."""
     rows = []
     for record in records:
         row = {name: value for name, value in record.items() if not isinstance(value, dict | list | tuple)}
@@ -96,5 +99,5 @@ def as_rows(records: Iterable[dict[str, Any]]) -> Rows:
         if "source" in record:
             row["source"] = "\n".join(record["source"])
         row |= record["scores"]
-        rows.append(row | {f"metadata.{name}": value for name, value in record.get("metadata", {}).items()})
+        rows.append(row | {f"{kind}.{key}": one for kind in ("usage", "metadata") for key, one in record[kind].items()})
     return csv_lines(list(dict.fromkeys(name for row in rows for name in row)) or ["paper", "system", "text"], rows)

@@ -38,7 +38,7 @@ class PaperView:
     paper: str
     title: str
     example: Example
-    reference_alignment: Sequence[int]
+    reference_alignment: Sequence[int | None]
     entries: list[Entry]
     superseded: bool = False  # the paper has a newer revision
     reference_scores: dict[str, Score] = field(default_factory=dict)

@@ -1,6 +1,7 @@
 """Loads the results that a report is asked for, and gives the leaderboard as a DataFrame."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from engine.reports.leaderboard import Leaderboard, counted_results, leaderboard
 from engine.reports.results import Results, load_results, remark_on_unshown
 from engine.reports.shown_metrics import find_metric, scaled, with_metrics
 from engine.reports.sliced import Sliced, sliced
+from engine.reports.usage import usage_by_system
 from engine.store.connection import Location
 from engine.store.datasets import find_scope, paper_fields
 
@@ -32,6 +34,7 @@ def report(
     baseline: str | None = None,
     by: str | None = None,
     scale: int = 1,
+    usage: bool = False,
     db: Location = None,
 ) -> pd.DataFrame:
     """Returns the leaderboard, with a row for each system, ranked by the metric `sort` or else by ROUGE-1.
@@ -39,7 +42,7 @@ def report(
     Each metric has its mean, and columns that end in `_low`, `_high`, `_sd`, `_p` and `_n`; with a `baseline`, in
     `_difference` and `_baseline_p` too. `where` filters the papers, and `by` gives a row for each slice of a field and
     each system. Several `references` count as "best", "mean" or "first". `attrs["signatures"]` says how each metric
-    was computed.
+    was computed. `cut_sources` and `cut_answers` count what a limit cut, and `usage` adds tokens and time.
 
         report("demo", "title", references="mean")["rouge1"]
         report("demo", "abstract", where="year>=2010", by="source_length")["rouge1"].unstack()
@@ -60,6 +63,7 @@ def report(
         baseline=baseline,
         by=by,
         scale=scale,
+        usage=usage,
         db=db,
     )
     if slices:
@@ -68,7 +72,7 @@ def report(
         frame = pd.DataFrame([own.fields(board.metrics) for own in rows.values()], index)
     else:
         names = pd.Index([row.run.name for row in board.standings], name="system")
-        frame = pd.DataFrame([row.fields(board.metrics) for row in board.standings], names)
+        frame = pd.DataFrame(map(board.fields, board.standings), names)
     frame.attrs["signatures"] = board.signatures
     return frame
 
@@ -90,11 +94,14 @@ def stored_report(
     baseline: str | None,
     by: str | None,
     scale: int,
+    usage: bool,
     db: Location,
 ) -> tuple[Leaderboard, Sliced | None]:
     """Returns the leaderboard and, if `by` names a field, its slices."""
     if baseline and by:
         raise UserError("Slices have no baseline. To see where two systems' gap differs, use `sumscope compare`.")
+    if usage and by:
+        raise UserError("Tokens and time are not given by slice. Filter the papers instead.")
     scope = find_scope(db, dataset, task)
     results = load_results(scope, runs, split, sample, seed, db, references, where=where)
     if results.summaries.empty:
@@ -110,6 +117,7 @@ def stored_report(
     results = tailored(results, systems, metrics, baseline, scale)
     board = leaderboard(results, common, baseline)
     board = ranked(board, find_metric(results, sort)) if sort else board
+    board = replace(board, usage=usage_by_system(counted_results(results, common), db)) if usage else board
     return board, sliced(counted_results(results, common), paper_fields(scope, db), by) if by else None
 
 

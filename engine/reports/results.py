@@ -19,6 +19,7 @@ from engine.metrics.columns import Column, column, is_imported, references_of
 from engine.metrics.registry import SHIPPED
 from engine.metrics.scoring import AGAINST_REFERENCE, TITLES, signatures
 from engine.names import REFERENCE, counted
+from engine.reports.cuts import Cuts, load_cuts
 from engine.reports.several_references import recounted
 from engine.statistics.ranking import is_nearly_all
 from engine.store.connection import Location, connect
@@ -45,6 +46,7 @@ class Results:
     narrowed: Sequence[str] = ()  # REFERENCED and SHARED, where only such papers are kept
     chosen_columns: Mapping[str, Column] | None = None  # in place of those that the signatures describe
     unshown_reviewed: int = 0  # summaries of these papers that the error rates leave out, as they are not shown
+    cuts: Mapping[int, Cuts] = field(default_factory=dict)  # by the id of each summary that has one
 
     @cached_property
     def columns(self) -> dict[str, Column]:
@@ -64,6 +66,9 @@ class Results:
         if SHARED in self.narrowed:
             chosen.append("shared by all systems")
         return Subject(self.scope.dataset, self.scope.task.name, len(self.papers), self.where, chosen)
+
+    def cuts_of(self, name: str) -> Cuts:
+        return Cuts.among(self.summaries.index[self.summaries["system"] == name], self.cuts)
 
     def names_of(self, name: str) -> list[str]:
         """Returns the names of the shown runs that a system's name, a run's key or SYSTEM@KEY stands for."""
@@ -118,6 +123,7 @@ def load_results(
         scores = numbers_of(stored.scores_of_runs(connection, names)).astype({"summary_id": int, "metric_id": int})
         metrics = _frame(stored_scores.metrics_as_asked_for(connection)).set_index("id")
         contested = contested_names(connection, scope.task_id)
+        cuts = load_cuts(connection, names)
     columns = ["id", "name", "title", "split", "has_source", "has_reference"]
     papers = _frame_of(chosen, columns).astype({"has_source": bool, "has_reference": bool})
     papers = papers[papers["has_source"]].set_index("id").join(profiles)
@@ -144,6 +150,7 @@ def load_results(
         sorted(signature for signature in unshown if not is_imported(signature)),
         (*written({"split": split} if split else None), *written(where)),
         seed if sample else None,
+        cuts=cuts,
     )
 
 

@@ -8,6 +8,7 @@ from engine.analysis.conditions import MISSING, find_field
 from engine.analysis.slices import MEASURED, MOST_VALUES, OTHER, Slice, dividing_fields, field_title, slices_of
 from engine.errors import UserError
 from engine.metrics.columns import Column
+from engine.reports.cuts import Cuts
 from engine.reports.error_rates import is_error_rate
 from engine.reports.leaderboard import Scores, ranking_of, scale_note
 from engine.reports.means import Mean, means_of, ranges_of
@@ -96,7 +97,7 @@ class Sliced:
         return Drawing(str(self.results.subject), partial(figures.intervals, rows, panels, self._title(column), True))
 
     def _heading(self, name: str) -> str:
-        return f"{name} (ceiling)" if self.results.runs[name].ceiling else name
+        return self.results.cuts_of(name).beside(f"{name} (ceiling)" if self.results.runs[name].ceiling else name)
 
     def _title(self, column: Column) -> str:
         return f"{column.title}, by {field_title(self.field)}"
@@ -115,7 +116,7 @@ def sliced(results: Results, fields: Fields, by: str) -> Sliced:
     summaries, found = results.summaries, {}
     ranges = ranges_of(summaries, results.columns)
     for key, rows in summaries.groupby([summaries["paper_id"].map(place), "system"]):
-        found[key] = Scores(len(rows), means_of(rows, ranges))
+        found[key] = Scores(len(rows), means_of(rows, ranges), cuts=Cuts.among(rows.index, results.cuts))
     rows_of_slices = [
         (one, {name: found[number, name] for name in results.runs if (number, name) in found})
         for number, one in enumerate(slices)

@@ -16,12 +16,12 @@ from engine.progress import Outcome, Progress, quiet
 from engine.runs.runner import Run, fill
 from engine.store.connection import Location, connect
 from engine.store.datasets import Scope, load_example
-from engine.systems.base import Settings, Summary
+from engine.systems.base import Settings, Summary, System
 from engine.systems.function import summary_by
 from engine.text import Text
 
 Function = Callable[..., Any]
-Systems = str | Function | Sequence[str | Function] | Mapping[str, Function] | None
+Systems = str | Function | Sequence[str | System | Function] | Mapping[str, Function] | None
 
 
 class _Source(str):
@@ -41,19 +41,19 @@ class _Source(str):
         return getattr(self._text, name)
 
 
-def names_and_functions(systems: Systems) -> tuple[list[str], dict[str, Function]]:
+def names_and_functions(systems: Systems) -> tuple[list[str | System], dict[str, Function]]:
     """Sorts what `run` was given into systems' names, and functions under their own names or their keys."""
     if isinstance(systems, Mapping):
         names, functions = [], list(systems.items())
     else:
         listed = [systems] if isinstance(systems, str) or callable(systems) else list(systems or ())
-        names = [one for one in listed if isinstance(one, str)]
-        functions = [(_name(one), one) for one in listed if not isinstance(one, str)]
+        names = [one for one in listed if isinstance(one, str | System)]
+        functions = [(_name(one), one) for one in listed if not isinstance(one, str | System)]
     for name, function in functions:
         check_name("system", name)
         if not callable(function):
             raise UserError(f"A system is a name or a function, not {function!r:.60}.")
-    if len(dict(functions).keys() - names) < len(functions):
+    if len(dict(functions).keys() - {one for one in names if isinstance(one, str)}) < len(functions):
         raise UserError('Two of these systems have one name. Name the functions, as in {"short": f, "long": g}.')
     return names, dict(functions)
 

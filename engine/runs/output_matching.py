@@ -54,12 +54,6 @@ def match_outputs(
             log.warning(
                 "%s: %s summary is empty, and scores 0, for %s.", path, f"{name}'s" if name else "the", some(empty)
             )
-        if thinking := [paper.name for paper, text in pairs if "</think>" in text.content]:
-            log.warning(
-                "%s: a model's thoughts, up to </think>, are scored as part of the summary of %s. Take them out first.",
-                path,
-                some(thinking),
-            )
         if not pairs:
             raise UserError(f"{path}: it holds no summary by {name}.")
         by_system[name] = {paper.id: text for paper, text in pairs}

@@ -21,7 +21,7 @@ class Work:
     paper_id: int
     name: str
     stored: StoredExample
-    steps: dict[int, Plan | Summary]  # by the id of their run
+    steps: Mapping[int, Plan | Summary | Failure]  # by the id of their run
     needs_profile: bool
 
 
@@ -88,6 +88,9 @@ def save_work(connection: Connection, scope: Scope, finished: Sequence[Done], me
             "alignment": result.alignment,
             "read_until": result.summary.read_until,
             "note": result.summary.note,
+            "usage": result.summary.usage and result.summary.usage._asdict(),
+            "source_cut": result.summary.source_cut,
+            "answer_cut": result.summary.answer_cut,
         }
         for (run_id, done, result), text_id in zip(made, text_ids, strict=True)
     ]

@@ -15,11 +15,14 @@ from engine.store.datasets import chosen_papers, find_scope
 from engine.store.identity import fingerprint
 from engine.store.paper_import import store_papers
 from engine.store.runs import shown_runs
-from engine.systems.base import Summary
+from engine.systems.base import Summary, System
 from engine.text import Paper, Text
 from engine.text.limits import check_limits
 from engine.text.paper import IdKind
 from engine.text.tasks import TASKS, tasks_of
+
+Made = Mapping[tuple[str, str], Summary]  # by task and system
+Edited = Mapping[tuple[str, str], System]  # likewise, the systems whose prompt was typed
 
 
 class Kept(NamedTuple):
@@ -41,7 +44,7 @@ def fitted_to(paper: Paper, task: str) -> Paper:
 
 
 def keep_for(
-    task: str, paper: Paper, dataset: str, made: Mapping[tuple[str, str], Summary], db: Location = None
+    task: str, paper: Paper, dataset: str, made: Made, db: Location = None, edited: Edited | None = None
 ) -> Kept:
     """Keeps the paper for this task, and for every other of which summaries were `made`.
 
@@ -49,11 +52,11 @@ def keep_for(
     """
     forms = [fitted_to(paper, name) for name in (task, *(name for name, _ in made))]
     distinct = {fingerprint(form): form for form in sorted(forms, key=lambda form: form is not paper)}
-    return {key: keep(form, dataset, made, db) for key, form in distinct.items()}[fingerprint(forms[0])]
+    return {key: keep(form, dataset, made, db, edited) for key, form in distinct.items()}[fingerprint(forms[0])]
 
 
-def keep(paper: Paper, dataset: str, made: Mapping[tuple[str, str], Summary], db: Location = None) -> Kept:
-    """Stores the summaries that were `made`, by (task, system), and runs this machine's systems for the others."""
+def keep(paper: Paper, dataset: str, made: Made, db: Location = None, edited: Edited | None = None) -> Kept:
+    """Stores the summaries that were `made`, and runs this machine's systems for the others."""
     paper = replace(paper, id=f"{paper.id}-{fingerprint(paper)[:6]}", id_kind=IdKind.GIVEN)
     check_limits(paper)
     store_papers([paper], Outcome(), dataset, db=db)
@@ -64,7 +67,10 @@ def keep(paper: Paper, dataset: str, made: Mapping[tuple[str, str], Summary], db
             rows = [row for row in chosen_papers(connection, scope) if row.name == paper.id and row.has_source]
         wanted = []
         own = {system: summary for (name, system), summary in made.items() if name == task.name and scope.task == task}
-        for one in plan(scope.task, None, {}, "auto", report=lambda problem: None, remote=own):
+        plans = plan(scope.task, None, {}, "auto", report=lambda problem: None, remote=own)
+        if typed := [one for (name, system), one in (edited or {}).items() if name == task.name and system in own]:
+            plans += plan(scope.task, typed, {}, "auto", report=lambda problem: None)
+        for one in plans:
             summary = own.get(one.system.name)
             wanted.append(replace(Run.of(one), maker={row.id: summary for row in rows}) if summary else Run.of(one))
         fill(db, scope, wanted, rows, Outcome(), jobs=1, progress=quiet)

@@ -66,11 +66,11 @@ def _hash(stamps: Stamps) -> str:
 
 @lru_cache(maxsize=8)
 def _load(folder: Path, stamps: Stamps, device: str) -> "Model":
-    from engine.models.devices import choose_device, memory_advice
+    from engine.models.devices import choose_own_device, memory_advice
     from engine.seq2seq.fairseq import load_fairseq
     from engine.seq2seq.model import Model
 
-    chosen = choose_device(device)
+    chosen = choose_own_device(device)
     fix = advice("Use fewer --jobs, since each holds a copy of the model, or another --device.", "Use a smaller model.")
     with memory_advice(chosen, fix):
         model = load_fairseq(folder) if _is_fairseq(folder) else Model.load(folder)

@@ -39,6 +39,7 @@ HYPOTHESES_AT_ONCE = 160
 class Generated:
     text: str
     read_until: int | None  # the offset in the source at which the model stopped, if it did
+    cut_off: bool  # it wrote as much as it may
 
 
 class Model:
@@ -126,7 +127,8 @@ class Model:
                 if self.config.learnt_translation_note:
                     # Removed afterwards: were it blocked in the search, other padding would take its place.
                     text = without_translation_note(text)
-                results[index] = Generated(text, source.read_until)
+                cut_off = len(text.split()) >= decoding.max_words or len(tokens) + 1 >= self.config.shape.target_limit
+                results[index] = Generated(text, source.read_until, cut_off)
         return [results[index] for index in range(len(texts))]
 
     def search(self, sources: Sequence[Source], decoding: Decoding) -> list[list[str]]:

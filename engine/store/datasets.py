@@ -25,6 +25,8 @@ from engine.text.paper import reference_part
 from engine.text.tasks import TASKS, Task
 from engine.text.tokens import count_tokens
 
+_LOADED_AT_ONCE = 32
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -168,6 +170,14 @@ def load_examples(connection: Connection, task: Task, paper_ids: Sequence[int]) 
         )
         for paper_id, (source, *references) in wanted.items()
     }
+
+
+def each_example(db: Location, scope: Scope, paper_ids: Sequence[int]) -> Iterator[tuple[int, Example]]:
+    """Yields papers' ids with their examples, of which it holds only a few at a time."""
+    for start in range(0, len(paper_ids), _LOADED_AT_ONCE):
+        with connect(db) as connection:
+            loaded = load_examples(connection, scope.task, batch := paper_ids[start : start + _LOADED_AT_ONCE])
+        yield from ((paper_id, loaded[paper_id].example) for paper_id in batch)
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,8 @@ class RunInfo:
     @property
     def described(self) -> str:
         """Its settings, less those that are unset."""
-        return " ".join(f"{key}={value}" for key, value in self.settings.items() if value or value is False)
+        written = {key: repr(one) if "\n" in str(one) else one for key, one in self.settings.items()}
+        return " ".join(f"{key}={value}" for key, value in written.items() if value or value is False)
 
 
 class ListedRun(NamedTuple):

@@ -21,12 +21,12 @@ from engine.studies.study import Study, StudyPaper, load_papers
 from engine.text.paper import reference_part
 from engine.writers.records import json_lines
 
-FORMAT = 2
+FORMAT = 3
 
 LISTS = ("papers", "summaries", "reviews", "labels")
 LATER_LISTS = ("answers", "timings")  # which format 1 lacks
 _OF_RUN = ("system", "revision", "settings", "weights", "ceiling", "version")
-OF_SUMMARY = ("selected", "alignment", "read_until", "note")
+OF_SUMMARY = ("selected", "alignment", "read_until", "note", "usage", "source_cut", "answer_cut")
 OF_REVIEW = ("adjudication", "status", "ratings", "best")
 _OF_SCORE = ("name", "signature", "value", "precision", "recall")
 _OF_PAPER = ("id", "title", "abstract", "body", "references", "citances", "metadata")
@@ -97,9 +97,8 @@ def _summaries(connection: Connection, pinned: Sequence[StudyPaper], scores: Seq
         for item in paper.items:
             row = rows[item.run_id]
             names = {"paper": paper.name, "system": item.system, "judged_as": systems[item.judged_id]}
-            records.append(
-                names | {"text": asdict(texts[row.text_id]), **_picked(row, OF_SUMMARY), "scores": scored[item.id]}
-            )
+            text = {"text": asdict(texts[row.text_id]), "asked_sentences": item.sentences}
+            records.append(names | text | _picked(row, OF_SUMMARY) | {"scores": scored[item.id]})
     return records
 
 

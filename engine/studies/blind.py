@@ -5,15 +5,18 @@ A request therefore names the papers that it needs, and no other is read.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from sqlalchemy import Connection
 
-from db import studies
+from db import runs, studies
 from engine.hashing import digest
 from engine.labels.editing import Change, apply_changes_in
 from engine.labels.review_state import review_state_in
 from engine.store.connection import Location, connect
+from engine.store.texts import load_texts
+from engine.studies.design import Design
 from engine.studies.invitations import Guest
 from engine.studies.sheet import Sheet, load_sheet, shuffled
 from engine.studies.study import StudyPaper, load_papers
@@ -58,10 +61,9 @@ def exchange(guest: Guest, changes: Sequence[Change], shown: Sequence[int], db: 
             _store_time(connection, change)
         on_screen = [ids[handle] for handle in shown if handle in ids]
         state = review_state_in(connection, on_screen, context, guest.annotator)
+        _quote_as_shown(connection, design, state["labels"])
     # A refusal's reason may quote the stored text.
-    return {"refused": dict.fromkeys(refused, "The change was refused. Reload the page.")} | _blinded(
-        state, guest, handles
-    )
+    return {"refused": dict.fromkeys(refused, "The change was refused. Reload the page.")} | _blinded(state, handles)
 
 
 def _handles(guest: Guest, papers: Iterable[StudyPaper]) -> dict[int, int]:
@@ -89,11 +91,20 @@ def _store_time(connection: Connection, change: Change) -> None:
         studies.add_timing(connection, key, review_id, sentence, min(float(MAX_SECONDS), seconds))
 
 
-def _blinded(state: dict[str, Any], guest: Guest, handles: Mapping[int, int]) -> dict[str, Any]:
+def _quote_as_shown(connection: Connection, design: Design, labels: Iterable[dict[str, Any]]) -> None:
+    @cache
+    def seen(summary_id: int) -> str:
+        summary = runs.summary(connection, summary_id)
+        assert summary is not None  # it has a label
+        return design.shown(load_texts(connection, [summary.text_id])[summary.text_id]).content
+
+    for label in (one for one in labels if one["target"] == "summary"):
+        label["quote"] = seen(label["summary"])[label["start"] : label["end"]]
+
+
+def _blinded(state: dict[str, Any], handles: Mapping[int, int]) -> dict[str, Any]:
     for entry in (*state["labels"], *state["reviews"]):
         entry["summary"] = handles[entry["summary"]]
-        if entry.get("target") == "summary":
-            entry["quote"] = guest.study.design.shown(entry["quote"])
     for review in state["reviews"]:
         for answer in review["answers"]:
             answer["other"] = answer["other"] and handles[answer["other"]]

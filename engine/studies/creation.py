@@ -2,12 +2,13 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from typing import Any
 
 from sqlalchemy import Connection, Row
 
-from db import papers, runs, studies
+from db import runs, studies
 from engine.analysis.conditions import Where
 from engine.errors import UserError
 from engine.hashing import digest
@@ -16,8 +17,10 @@ from engine.runs.reference_run import store_references
 from engine.store.connection import Location, connect
 from engine.store.datasets import Scope, chosen_papers, find_scope
 from engine.store.runs import RunInfo, shown_runs
+from engine.store.texts import load_texts
 from engine.studies.design import Design
 from engine.studies.study import Study, find_study
+from engine.text.structure import structure_of
 
 log = logging.getLogger(__name__)
 
@@ -59,16 +62,22 @@ def create_study(
         run_ids.append(reference_run)
     with connect(db, write=True) as connection:
         _check_free(connection, name)
-        judged_as = {}
-        for paper in drawn:
-            rows = runs.summaries_of_paper(connection, paper.id, run_ids)
-            texts = papers.texts_by_id(connection, [row.text_id for row in rows.values()])
-            first: dict[str, int] = {}
-            for row in (rows[run_id] for run_id in run_ids):
-                judged_as[row.id] = first.setdefault(design.shown(texts[row.text_id].content), row.id)
+        items = [item for paper in drawn for item in _items(connection, design, paper.id, run_ids)]
         about = {"name": name, "task_id": scope.task_id, "design": asdict(design), "population": population}
-        studies.add_study(connection, [paper.id for paper in drawn], judged_as, **about)
+        studies.add_study(connection, [paper.id for paper in drawn], items, **about)
     return find_study(name, db)
+
+
+def _items(connection: Connection, design: Design, paper_id: int, run_ids: Sequence[int]) -> Iterator[dict[str, Any]]:
+    """Pins which sentences are statements too, so that a later release's reading of them changes no question."""
+    rows = runs.summaries_of_paper(connection, paper_id, run_ids)
+    texts = load_texts(connection, [row.text_id for row in rows.values()])
+    first: dict[str, int] = {}
+    for row in (rows[run_id] for run_id in run_ids):
+        text = texts[row.text_id]
+        stated = [one.sentence for one in structure_of(text).statements] if design.checks_claims else None
+        judged_id = first.setdefault(design.shown(text).content, row.id)
+        yield {"summary_id": row.id, "judged_id": judged_id, "sentences": stated}
 
 
 def _check_free(connection: Connection, name: str) -> None:

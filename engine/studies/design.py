@@ -12,6 +12,8 @@ from engine.labels.taxonomy_file import MAX_TYPES
 from engine.names import check_name
 from engine.readers.decoding import decoded, lines_of
 from engine.readers.files import File, reporting, stop
+from engine.text import Text
+from engine.text.structure import Structure, structure_of
 
 REFERENCE_MODES = ("shown", "hidden", "none")
 MAX_RATINGS = 6
@@ -38,6 +40,7 @@ class Design:
     ratings: tuple[str, ...] = ()
     best: bool = False
     uniform_case: bool = False
+    plain_text: bool = False  # only the statements are shown, with no headings, lists, emphasis or chatter
     suggestions: bool = False
     model_verdicts: bool = False  # whether annotators who mark errors see what the entailment model finds
     questions: tuple[Question, ...] = ()
@@ -98,10 +101,16 @@ class Design:
         names = {field: tuple(stored.get(field, ())) for field in ("ratings", "left_out")}
         return cls(**{**stored, **names, "types": types, "questions": questions})
 
-    def shown(self, summary: str) -> str:
-        """A summary as annotators see it. One character stands for one, so offsets hold."""
-        spaced = re.sub(r"\s", " ", summary)
-        return "".join(character.lower()[0] for character in spaced) if self.uniform_case else spaced
+    def layout(self, summary: Text) -> Structure:
+        structure = structure_of(summary)
+        return structure.plain(summary) if self.plain_text else structure
+
+    def shown(self, summary: Text) -> Text:
+        """A summary as annotators are sent it. One character stands for one, so offsets hold."""
+        characters = list(re.sub(r"\s", " ", summary.content))
+        for start, end in self.layout(summary).marks if self.plain_text else ():
+            characters[start:end] = " " * (end - start)
+        return Text("".join(one.lower()[0] if self.uniform_case else one for one in characters), summary.spans)
 
 
 def _check_names(kind: str, names: Iterable[str]) -> None:

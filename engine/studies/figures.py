@@ -12,7 +12,7 @@ from engine.writers.figures import Drawing, Panel
 
 def study_drawings(report: Report) -> dict[str, Drawing]:
     """Draws each system's mean and interval for every measure, and for every type of error."""
-    rows, judged = {system: system for system in report.estimates}, _judged(report)
+    rows, judged = {system: report.cuts[system].beside(system) for system in report.estimates}, _judged(report)
     caption = str(report.subject) + (f", {judged:,} of them judged" if judged < report.subject.papers else "")
     wanted = {"systems": (report.measures, ""), "error-types": (marked_types(report), ERRORS.title)}
     return {

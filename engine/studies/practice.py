@@ -53,7 +53,8 @@ def _compare_labels(
     def labels(response: Response) -> list[Label]:
         state = review_state([summary.handle], study.context(response.adjudication), response.annotator, db)
         marks = [Label(*(one[field] for field in Label._fields)) for one in state["labels"] if not one["deleted"]]
-        return [one._replace(quote=study.design.shown(one.quote)) if one.target == "summary" else one for one in marks]
+        seen = summary.text.content
+        return [one._replace(quote=seen[one.start : one.end]) if one.target == "summary" else one for one in marks]
 
     def all_found_in(wanted: Sequence[Label], others: Sequence[Label]) -> bool:
         return all(

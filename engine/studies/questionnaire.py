@@ -31,7 +31,7 @@ def questionnaire(design: Design, paper: StudyPaper) -> list[Asked]:
 
 
 def _sentences(design: Design, paper: StudyPaper, item: Item) -> list[int]:
-    shuffled = sorted(range(item.sentences), key=lambda index: digest([design.seed, paper.name, item.system, index]))
+    shuffled = sorted(item.sentences, key=lambda index: digest([design.seed, paper.name, item.system, index]))
     return sorted(shuffled[: design.sentences])
 
 

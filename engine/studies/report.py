@@ -21,6 +21,7 @@ from engine.metrics.columns import Column, column
 from engine.metrics.scoring import AGAINST_REFERENCE, ROUGES
 from engine.names import REFERENCE
 from engine.reports.correlations import expected_sign, scored
+from engine.reports.cuts import Cuts, load_cuts
 from engine.reports.results import widen
 from engine.statistics.correlation import correlation
 from engine.statistics.intervals import interval
@@ -100,6 +101,7 @@ class Report:
     agreement: Agreement
     questions: QuestionAgreement
     raters: list[Quality]
+    cuts: dict[str, Cuts]  # by system, on the papers that count
 
 
 def study_report(study: Study, db: Location = None) -> Report:
@@ -111,6 +113,7 @@ def study_report(study: Study, db: Location = None) -> Report:
     with connect(db) as connection:
         automatic, signatures = widen(pd.DataFrame(studies.scores_of(connection, study.id)))
         others = other_scores(connection, study, work.papers, signatures[METRIC]) if METRIC in signatures else {}
+        cuts = load_cuts(connection, {item.run_id for item in work.papers[0].items})
     measures, seed = headline_measures(study), study.design.seed
     columns = {name: column(name, signature) for name, signature in signatures.items() if automatic[name].notna().any()}
     metrics = {Measure(f"metric:{name}", one.title, ".3f"): one for name, one in columns.items()}
@@ -146,7 +149,15 @@ def study_report(study: Study, db: Location = None) -> Report:
         agreement(work.verdicts(work.counted), study.taxonomy, seed),
         question_agreement(study.design.all_questions, _judgements(work), seed),
         rater_quality(work, load_status(study, db).raters),
+        _cuts(work, cuts),
     )
+
+
+def _cuts(work: Work, by_summary: Mapping[int, Cuts]) -> dict[str, Cuts]:
+    summary_ids = defaultdict(set)
+    for item in (item for response in work.counted for item in response.paper.items):
+        summary_ids[item.system].add(item.id)
+    return {system: Cuts.among(own, by_summary) for system, own in summary_ids.items()}
 
 
 def _counts(work: Work, cases: Sequence[Case]) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """Stores the records of a study's archive in a database: all of them, or none."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict
@@ -18,6 +19,7 @@ from engine.labels.judgements import check_unit, store_answer
 from engine.labels.label_import import store_found
 from engine.labels.questions import Question
 from engine.labels.summary_lookup import FoundSummary
+from engine.models.replies import Usage
 from engine.names import check_name
 from engine.pipeline import evaluation
 from engine.runs.runner import run_key
@@ -40,10 +42,22 @@ def restore(head: Record, records: Callable[[str], Iterator[Record]], db: Locati
         raise UserError("A newer Sumscope wrote it. Upgrade Sumscope.")
     lists = {name: records(name) for name in LISTS}
     lists |= {name: records(name) if head["format"] > 1 else iter(()) for name in LATER_LISTS}
+    if head["format"] < 3:
+        lists["summaries"] = map(_summary_of_format_3, lists["summaries"])
     with connect(db, write=True, create=True) as connection:
         if new := _is_new(connection, head):
             _store(connection, head, lists, db)
     return new
+
+
+def _summary_of_format_3(record: Record) -> Record:
+    """Before it, a study asked about every sentence, and only a summary's note told of a cut."""
+    read_in_part = re.search("It read .* sentences, chosen by|The rewriter read only", record["note"])
+    cuts = {
+        "source_cut": record["read_until"] is not None or bool(read_in_part),
+        "answer_cut": "It was stopped at" in record["note"],
+    }
+    return record | cuts | {"usage": None, "asked_sentences": range(len(record["text"]["spans"]))}
 
 
 def _is_new(connection: Connection, head: Record) -> bool:
@@ -72,13 +86,15 @@ def _store(connection: Connection, head: Record, lists: Mapping[str, Iterator[Re
     for paper_id in paper_ids.values():
         example, source_ids[paper_id] = load_example(connection, task, paper_id)
         runs.add_profiles(connection, task_id, {paper_id: evaluation.profile(example)})
-    ids, judged_systems = {}, {}
+    ids, judged_systems, sentences = {}, {}, {}
     for record in lists["summaries"]:
         paper_id = paper_ids[record["paper"]]
         ids[record["paper"], record["system"]] = _store_summary(
             connection, run_ids[record["system"]], paper_id, source_ids[paper_id], record
         )
         judged_systems[record["paper"], record["system"]] = record["judged_as"]
+        every = range(len(record["text"]["spans"]))
+        sentences[ids[record["paper"], record["system"]]] = [every.index(one) for one in record["asked_sentences"]]
     judged_as = {ids[paper, system]: ids[paper, judged] for (paper, system), judged in judged_systems.items()}
     created = datetime.fromisoformat(head["created"])
     others = {
@@ -86,7 +102,8 @@ def _store(connection: Connection, head: Record, lists: Mapping[str, Iterator[Re
         for signature, by_system in head.get("other_scores", {}).items()
     }
     about = {"name": head["name"], "design": asdict(design), "created_at": created, "other_scores": others}
-    study_id = studies.add_study(connection, list(paper_ids.values()), judged_as, task_id=task_id, **about)
+    items = [{"summary_id": one, "judged_id": judged, "sentences": sentences[one]} for one, judged in judged_as.items()]
+    study_id = studies.add_study(connection, list(paper_ids.values()), items, task_id=task_id, **about)
     taxonomy = {kind.name: kind for kind in design.types}
 
     def found(label: Record) -> tuple[FoundSummary, Record]:
@@ -134,6 +151,7 @@ def _store_paper(connection: Connection, dataset_id: int, record: Record) -> int
 def _store_summary(connection: Connection, run_id: int, paper_id: int, source_id: int, record: Record) -> int:
     text = _text(record["text"])
     values = {name: record[name] for name in OF_SUMMARY}
+    values["usage"] = values["usage"] and Usage.of(values["usage"])._asdict()
     summary_id = runs.add_summary(
         connection, run_id, paper_id, source_id=source_id, text_id=save_text(connection, text), **values
     )

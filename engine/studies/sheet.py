@@ -1,7 +1,7 @@
 """Loads what somebody who judges a paper is shown of it. No system, score or other person is in it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from string import ascii_uppercase
 
 from sqlalchemy import Connection
@@ -14,13 +14,15 @@ from engine.store.texts import load_texts
 from engine.studies.questionnaire import Asked, questionnaire
 from engine.studies.study import Study, StudyPaper, load_papers
 from engine.text import Text
+from engine.text.structure import Structure
 
 
 @dataclass(frozen=True)
 class Blinded:
     handle: int
     text: Text
-    alignment: Sequence[int]
+    alignment: Sequence[int | None]
+    layout: Structure | None  # an extract has none: its stars and dashes are the paper's own
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,9 @@ def load_sheet(connection: Connection, study: Study, paper: StudyPaper, handles:
     texts = load_texts(connection, [row.text_id for row in rows.values()])
     summaries = []
     for summary_id, handle in handles.items():
-        text = texts[rows[summary_id].text_id]
-        shown = replace(text, content=design.shown(text.content), sections=())
-        summaries.append(Blinded(handle, shown, rows[summary_id].alignment))
+        row = rows[summary_id]
+        layout = design.layout(texts[row.text_id]) if design.plain_text or row.selected is None else None
+        summaries.append(Blinded(handle, design.shown(texts[row.text_id]), row.alignment, layout))
     gives_reference_away = design.reference != "shown" and study.scope.task.reference == "title"
     return Sheet(
         "" if gives_reference_away else papers.paper(connection, paper.id).title,

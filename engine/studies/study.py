@@ -40,7 +40,7 @@ class Item(NamedTuple):
     run_id: int
     judged_id: int
     system: str  # with the run's key, where the study has several runs of one system
-    sentences: int
+    sentences: tuple[int, ...]  # those that can be asked about
 
 
 @dataclass(frozen=True)
@@ -92,9 +92,13 @@ def system_name(system: str, run_key: str, runs: Counter[str]) -> str:
 def _paper(rows: Sequence[Row], practice: bool) -> StudyPaper:
     runs = Counter(row.system for row in rows)
     items = [
-        Item(row.id, row.run_id, row.judged_id, system_name(row.system, row.run, runs), len(row.spans)) for row in rows
+        Item(row.id, row.run_id, row.judged_id, system_name(row.system, row.run, runs), _sentences(row)) for row in rows
     ]
     first = rows[0]
     return StudyPaper(
         first.paper_id, first.paper, first.position, practice, tuple(sorted(items, key=lambda item: item.system))
     )
+
+
+def _sentences(item: Row) -> tuple[int, ...]:
+    return tuple(range(len(item.spans)) if item.sentences is None else item.sentences)

@@ -47,10 +47,14 @@ def report_tables(report: Report) -> list[Table]:
             " The pooled rate is all errors over all words, so a long summary weighs more in it than in the mean of "
             "ratios. Severity-weighted is a summary's errors, with a major one counting 5."
         )
-    found = [_systems("Systems", report.estimates, measures, rouges, note), _predictions(report), _types(report)]
+    found = [
+        _systems("Systems", report, report.estimates, measures, rouges, note),
+        _predictions(report),
+        _types(report),
+    ]
     if report.settled:
         kept = [one for one in measures if one != BEST]
-        found.append(_systems("After settling", report.settled, kept, [], _settling_note(report)))
+        found.append(_systems("After settling", report, report.settled, kept, [], _settling_note(report)))
     found += [_differences(report), _preferences(report), _correlations(report)]
     if design.marks_errors:
         found += report.agreement.tables()
@@ -72,12 +76,12 @@ def _cell(estimate: Estimate | Prediction | None, form: str, bounds: bool = True
 
 
 def _systems(
-    title: str, estimates: Estimates, measures: Sequence[Measure], rouges: Sequence[Measure], note: str
+    title: str, report: Report, estimates: Estimates, measures: Sequence[Measure], rouges: Sequence[Measure], note: str
 ) -> Table:
     rows = []
     for system, own in estimates.items():
         papers = max((own[one.key].n for one in measures if one.key in own), default=0)
-        rows.append([system, f"{papers:,}"])
+        rows.append([report.cuts[system].beside(system), f"{papers:,}"])
         for one in (*measures, *rouges):
             fewer = f" (n={own[one.key].n:,})" if one.key in own and own[one.key].n < papers else ""
             rows[-1].append(_cell(own.get(one.key), one.form, bounds=one not in rouges) + fewer)
@@ -216,6 +220,9 @@ def _records(report: Report) -> Iterator[dict[str, Any]]:
     for table, estimates in (("systems", report.estimates), ("settled", report.settled)):
         for system, own in estimates.items():
             yield from ({"table": table, "of": system, "measure": key, **one._asdict()} for key, one in own.items())
+    for system, cuts in report.cuts.items():
+        counts = cuts.fields().items() if any(cuts) else ()
+        yield from ({"table": "cuts", "of": system, "measure": key, "value": count} for key, count in counts)
     for one in report.differences:
         about = {"of": one.first, "against": one.second, "measure": one.measure.key}
         yield {"table": "differences", **about, "value": one.value, "p": one.p, "n": one.n}

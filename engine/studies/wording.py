@@ -41,6 +41,7 @@ def design_in_words(design: Design) -> list[str]:
         f"Up to {design.sentences} sentences of each summary are asked about.": design.sentences,
         "Each paper's best summary is chosen.": design.best,
         "Summaries are shown in lower case.": design.uniform_case,
+        "Summaries are shown as plain text.": design.plain_text,
         "Suggested errors are shown.": design.suggestions,
         "A model's verdicts are shown.": design.model_verdicts,
         f"Practice papers: {design.practice}.": design.practice,

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.labels.questions import Value
 from engine.labels.reviews import Review, load_reviews
@@ -10,6 +10,7 @@ from engine.store.connection import Location, connect
 from engine.studies.questionnaire import Asked
 from engine.studies.responses import SKIPPED, Response, load_responses
 from engine.studies.study import Study, StudyPaper, load_papers
+from engine.text import Text
 from engine.writers.subject import Subject
 
 
@@ -64,7 +65,16 @@ def load_work(study: Study, db: Location = None, with_practice: bool = False) ->
         papers = [paper for paper in load_papers(connection, study) if with_practice or not paper.practice]
         responses = load_responses(connection, study, papers)
     reviews = load_reviews(study.scope.task_id, study.id, db) if study.design.marks_errors else []
+    if study.design.plain_text:
+        reviews = [_as_shown(one, study) for one in reviews]
     return Work(study, papers, responses, {(one.annotator, one.adjudication, one.summary_id): one for one in reviews})
+
+
+def _as_shown(review: Review, study: Study) -> Review:
+    """Words that nobody saw must count in no rate and no agreement."""
+    shown = study.design.shown(Text(review.text, tuple((start, end) for start, end in review.sentences)))
+    sentences = [span for span, sentence in zip(shown.spans, shown.sentences, strict=True) if sentence.strip()]
+    return replace(review, text=shown.content, sentences=sentences)
 
 
 def answers_in(responses: Iterable[Response]) -> dict[Asked, list[Value]]:

@@ -19,7 +19,7 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Sentence:
-    """One sentence of a summary, beside the source."""
+    """One sentence of a summary's statements, beside the source."""
 
     summary: Passage
     index: int

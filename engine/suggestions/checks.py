@@ -1,10 +1,11 @@
-"""Runs every check on every sentence."""
+"""Runs every check on every statement."""
 
 from engine.suggestions import dangling, entailment, names, negation, numbers, prior_work, repetition, swaps, terms
 from engine.suggestions.base import Sentence, Suggestion
 from engine.support.results import Support
 from engine.text import Text
 from engine.text.passage import Passage, passage_of, quoted
+from engine.text.structure import structure_of
 
 _OF_CONTEXT = (repetition.check, prior_work.check, dangling.check)
 _OF_WORDING = (
@@ -18,18 +19,20 @@ _MANY = 4
 
 
 def suggest(summary: Text, source: Text, support: Support | None = None) -> list[Suggestion]:
-    """Returns suggestions in the order of the summary. With `support`, a model has a say in those on wording."""
-    claims = {(claim.start, claim.end): claim for claim in support.sentences} if support else {}
-    said, known = Passage(summary), passage_of(source)
+    """Returns suggestions on the statements, in order. With `support`, a model has a say in those on wording."""
+    structure = structure_of(summary)
+    said, known = Passage(structure.prose), passage_of(source)
     found: list[Suggestion] = []
-    for index in range(len(summary.spans)):
+    for index, statement in enumerate(structure.statements):
         sentence = Sentence(said, index, known)
         found += [suggestion for check in _OF_CONTEXT for suggestion in check(sentence)]
         findings = []
         if sentence.copied is None:
             findings = _gathered(_apart([one for check in _OF_WORDING for one in check(sentence)]), sentence)
-        found += entailment.weighed(findings, claims[sentence.span], source) if sentence.span in claims else findings
-    return sorted(found, key=lambda suggestion: (suggestion.start, suggestion.end))
+        claim = support.claim_in(summary.spans[statement.sentence]) if support else None
+        found += entailment.weighed(findings, sentence, claim) if claim else findings
+    placed = [Suggestion(*structure.locate(one.start, one.end), one.type, one.reason, one.evidence) for one in found]
+    return sorted(placed, key=lambda suggestion: (suggestion.start, suggestion.end))
 
 
 def _apart(suggestions: list[Suggestion]) -> list[Suggestion]:

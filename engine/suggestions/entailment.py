@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-from engine.suggestions.base import Suggestion
+from engine.suggestions.base import Sentence, Suggestion
 from engine.support.differences import differences
 from engine.support.results import Claim
-from engine.text import Text
 from engine.text.passage import quoted
 
 
-def weighed(findings: list[Suggestion], claim: Claim, source: Text) -> list[Suggestion]:
+def weighed(findings: list[Suggestion], sentence: Sentence, claim: Claim) -> list[Suggestion]:
     """An unsupported sentence draws only the rules' findings, since true abstracts have many such sentences."""
     if claim.verdict == "supported":
         return []
@@ -17,23 +16,24 @@ def weighed(findings: list[Suggestion], claim: Claim, source: Text) -> list[Sugg
     opinion = f"The model finds {'that the source contradicts' if contradicted else 'no support for'} this sentence."
     if findings or not contradicted:
         return [replace(one, reason=f"{one.reason} {opinion}") for one in findings]
-    return [_at_fault(claim, source, f"{opinion} {claim.reason}".strip())]
+    return [_at_fault(sentence, claim, f"{opinion} {claim.reason}".strip())]
 
 
-def _at_fault(claim: Claim, source: Text, opinion: str) -> Suggestion:
+def _at_fault(sentence: Sentence, claim: Claim, opinion: str) -> Suggestion:
     """Marks the words in which the sentence differs from its evidence if they are few, and otherwise all of it."""
-    swaps, lacking = differences(claim.text, claim.evidence_indices, source)
+    source, first = sentence.source.text, sentence.span[0]
+    swaps, lacking = differences(sentence.text, claim.evidence_indices, source)
     evidence = next(iter(claim.evidence_indices), None)
     if len(swaps) == 1:
         (start, end), instead, evidence = swaps[0]
-        words, theirs = claim.text[start:end], source.content[slice(*instead)]
+        words, theirs = sentence.text[start:end], source.content[slice(*instead)]
         reason = f"The source has {quoted(theirs)} here, not {quoted(words)}. {opinion}"
     elif len(lacking) == 1 and not swaps:
         start, end = lacking[0]
-        words = claim.text[start:end]
+        words = sentence.text[start:end]
         reason = f"The evidence does not have {quoted(words)}. {opinion}"
     else:
-        return Suggestion(claim.start, claim.end, "Wrong claim", opinion, evidence)
+        return Suggestion(*sentence.span, "Wrong claim", opinion, evidence)
     is_name = words[0].isupper() and start > 0
     kind = "Wrong entity" if is_name else "Wrong number" if any(map(str.isdecimal, words)) else "Wrong claim"
-    return Suggestion(claim.start + start, claim.start + end, kind, reason, evidence)
+    return Suggestion(first + start, first + end, kind, reason, evidence)

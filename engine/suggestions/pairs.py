@@ -54,4 +54,4 @@ def _texts(record: Record) -> tuple[Text, Text]:
         return source, text_of(written, "summary")
     # Tags give way to as many line breaks, so that offsets are into the string that was given.
     tagged = _SENTENCE_TAG.match(written.lstrip())
-    return source, Text.of_lines(_SENTENCE_TAG.sub(lambda tag: "\n" * len(tag[0]), written) if tagged else written)
+    return source, Text.of_summary(_SENTENCE_TAG.sub(lambda tag: "\n" * len(tag[0]), written) if tagged else written)

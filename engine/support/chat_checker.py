@@ -8,7 +8,8 @@ from typing import Any, get_args
 from engine.config import Settings
 from engine.errors import UserError
 from engine.models import chat
-from engine.models.replies import json_in
+from engine.models.chat_requests import Request
+from engine.models.replies import Reply, json_in
 from engine.support.evidence import MOST_EVIDENCE, find_evidence
 from engine.support.results import Judgement, Verdict
 from engine.text import Text
@@ -34,42 +35,45 @@ and "unsupported" if they do not say. Answer with one JSON object and nothing el
 
 @dataclass(frozen=True)
 class ChatChecker:
-    settings: Settings  # with the keys of `chat.DEFAULTS`
+    name: str  # of the metric
+    settings: Settings
 
     @property
     def model(self) -> str:
         return f"the chat model {self.settings['model']}"
 
     def judge(self, claims: Sequence[str], source: Text) -> list[Judgement]:
-        return [self._judge(claim, source) for claim in claims]
+        return chat.ask_all([self.request(claim, source) for claim in claims])
 
-    def _judge(self, claim: str, source: Text) -> Judgement:
+    def request(self, claim: str, source: Text) -> Request[Judgement]:
         retrieved = find_evidence(claim, source, _RETRIEVED)
         shown = range(len(source.spans))
         is_long = len(source.content.split()) > _WHOLE_SOURCE_WORDS
         read = [at for at in shown if not is_long or any(abs(at - found) <= 1 for found in retrieved)]
         passages = "\n".join(" ".join(source.sentences[at].split()) for at in read)
-        reply = chat.ask(_PROMPT.format(passages=passages, claim=claim), self.settings)
-        if reply.cut_off:
-            raise UserError(f"its answer was cut off at {self.settings['max_tokens']} tokens. Raise max_tokens.")
-        answer = json_in(reply.text)
-        verdict: Any = str(answer.get("verdict")).strip().lower()
-        if verdict not in get_args(Verdict):
-            verdicts = ", ".join(get_args(Verdict))
-            raise UserError(f"its answer's verdict is {answer.get('verdict')!r:.40}, not one of {verdicts}.")
-        quotes = answer.get("quotes") or []
-        places = [_quoted_sentences(one, source, read) for one in (quotes if isinstance(quotes, list) else [quotes])]
-        evidence = list(dict.fromkeys(at for place in places for at in place)) or retrieved
-        supported = float(verdict == "supported")
-        return Judgement(
-            supported,
-            verdict,
-            supported,
-            float(verdict == "contradicted"),
-            tuple(evidence[:MOST_EVIDENCE]),
-            reason=storable(str(answer.get("reason") or "")),
-            dropped_quotes=places.count([]),
-        )
+        prompt = _PROMPT.format(passages=passages, claim=claim)
+        return Request(self.name, self.settings, prompt, lambda reply: _judgement_in(reply, source, read, retrieved))
+
+
+def _judgement_in(reply: Reply, source: Text, read: Sequence[int], retrieved: list[int]) -> Judgement:
+    answer = json_in(reply)
+    verdict: Any = str(answer.get("verdict")).strip().lower()
+    if verdict not in get_args(Verdict):
+        verdicts = ", ".join(get_args(Verdict))
+        raise UserError(f"its answer's verdict is {answer.get('verdict')!r:.40}, not one of {verdicts}.")
+    quotes = answer.get("quotes") or []
+    places = [_quoted_sentences(one, source, read) for one in (quotes if isinstance(quotes, list) else [quotes])]
+    evidence = list(dict.fromkeys(at for place in places for at in place)) or retrieved
+    supported = float(verdict == "supported")
+    return Judgement(
+        supported,
+        verdict,
+        supported,
+        float(verdict == "contradicted"),
+        tuple(evidence[:MOST_EVIDENCE]),
+        reason=storable(str(answer.get("reason") or "")),
+        dropped_quotes=places.count([]),
+    )
 
 
 def _quoted_sentences(quote: Any, source: Text, read: Sequence[int]) -> list[int]:

@@ -37,11 +37,7 @@ class Classifier:
     def classify(self, pairs: Sequence[tuple[str, str]]) -> list[Probabilities]:
         """Returns the probabilities for each premise and claim. Pairs of like length are batched together."""
         lengths = {pair: self.count(pair[0]) + self.count(pair[1]) for pair in pairs}
-        batches: list[list[tuple[str, str]]] = []
-        for pair in sorted(lengths, key=lengths.__getitem__):
-            if not batches or (len(batches[-1]) + 1) * lengths[pair] > _BATCH_TOKENS[self._network.device.type]:
-                batches.append([])
-            batches[-1].append(pair)
+        batches = hub.batches(lengths, _BATCH_TOKENS[self._network.device.type])
         found = {pair: one for batch in batches for pair, one in zip(batch, self._run(batch), strict=True)}
         return [found[pair] for pair in pairs]
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 from typing import Any, Literal, Self
 
-from engine.text import Text
+from engine.text import Span, Text
 
 Verdict = Literal["supported", "unsupported", "contradicted"]
 
@@ -26,7 +26,7 @@ class Judgement:
 
 @dataclass(frozen=True, kw_only=True)
 class Claim(Judgement):
-    """A sentence of the summary, at `[start, end)`, with its judgement and the text of its evidence."""
+    """A statement of the summary, at `[start, end)`, with its judgement and the text of its evidence."""
 
     start: int
     end: int
@@ -57,6 +57,9 @@ class Support:
         """The mean over the sentences. An empty summary has 0, so that writing nothing wins nothing."""
         return fmean(claim.support for claim in self.sentences) if self.sentences else 0.0
 
+    def claim_in(self, sentence: Span) -> Claim | None:
+        return next((claim for claim in self.sentences if sentence[0] <= claim.start < sentence[1]), None)
+
     @property
     def dropped_quotes(self) -> int:
         return sum(claim.dropped_quotes for claim in self.sentences)
@@ -65,7 +68,7 @@ class Support:
     def caveats(self) -> list[str]:
         """The reasons why the score may mean less than usual."""
         if not self.sentences:
-            return ["The summary is empty, so its support is 0."]
+            return ["The summary is empty, or states nothing, so its support is 0."]
         return list(dict.fromkeys(claim.note for claim in self.sentences if claim.note))
 
     @property

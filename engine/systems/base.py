@@ -1,12 +1,15 @@
 """What every summariser takes and gives."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
 from engine.config import Settings, converted
 from engine.errors import UserError
+from engine.models.chat_requests import Request
+from engine.models.replies import Usage
 from engine.text import Citance, Text
 from engine.text.tasks import Task
 
@@ -27,6 +30,13 @@ class Summary:
     selected: tuple[int, ...] | None = None  # for an extract: the source's sentences that it consists of
     read_until: int | None = None  # where the source was cut short: the offset of the first character not read
     note: str = ""  # anything else that the user should be told
+    read_in_part: bool = False  # some of the source was kept from the model, though not by `read_until`
+    answer_cut: bool = False  # it ends where the model ran out of tokens
+    usage: Usage | None = None
+
+    @property
+    def source_cut(self) -> bool:
+        return self.read_in_part or self.read_until is not None
 
 
 @dataclass(frozen=True)
@@ -43,7 +53,7 @@ class System(ABC):
     slow: ClassVar[bool] = False  # the demo runs it in the background
     extracts: ClassVar[bool] = True  # it can give `selected`, and so can be another system's selector
     remote: ClassVar[bool] = False  # it sends the paper to a server
-    incidental: ClassVar[tuple[str, ...]] = ()  # settings that change no summary, and so make no new run
+    large: ClassVar[bool] = False  # its model is loaded in one process only, and given papers in batches
 
     @abstractmethod
     def defaults(self, task: Task) -> dict[str, Any]:
@@ -52,6 +62,18 @@ class System(ABC):
     @abstractmethod
     def summarize(self, example: Example, settings: Settings, device: str = "auto") -> Summary:
         """Raises UserError if this example cannot be summarised."""
+
+    def summarize_all(self, examples: Sequence[Example], settings: Settings, device: str) -> list[Summary | UserError]:
+        """Summarises a batch. An example's own fault is returned in its place, or else raised."""
+        return [self.summarize(example, settings, device) for example in examples]
+
+    def requests(self, example: Example, settings: Settings) -> Sequence[Request[Summary]]:
+        """Returns what `summarize` would ask a chat server."""
+        return ()
+
+    def deciding(self, settings: Settings) -> Settings:
+        """The settings that identify a run: those that a summary depends on."""
+        return settings
 
     def supports(self, task: Task) -> bool:
         return True

@@ -14,6 +14,7 @@ from engine.systems.prompted import kept_to_length
 from engine.text import Text
 from engine.text.limits import check_summary_length
 from engine.text.tasks import Task
+from engine.text.thoughts import sentences_without_thoughts, without_thoughts
 
 _OURS = {"function": "", "sentences": 0, "words": 0}
 
@@ -59,8 +60,9 @@ def summary_by(function: Callable[[Text], Any], source: Text, settings: Settings
         return extract(source, dict.fromkeys(map(int, made)), settings)
     if not isinstance(made, str | list) or not all(isinstance(one, str) for one in made):
         raise UserError(f"it returned {made!r:.60}, not a text, a list of sentences or a list of their numbers.")
+    made = without_thoughts(made) if isinstance(made, str) else sentences_without_thoughts(made)
     check_summary_length(made if isinstance(made, str) else " ".join(made))
-    text = Text.of_lines(made.strip()) if isinstance(made, str) else Text.from_sentences(made)
+    text = Text.of_summary(made.strip()) if isinstance(made, str) else Text.from_sentences(made)
     if not text:
         raise UserError("it returned nothing.")
     return kept_to_length(text, settings)

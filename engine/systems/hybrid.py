@@ -37,7 +37,8 @@ class Hybrid(Neural, WithSelector):
         cut = sum(output.read_until is not None for output in outputs)
         note = f"The rewriter read only the beginning of {cut} of the selected sentences." if cut else ""
         text = Text.from_sentences(output.text for output in outputs)
-        return Summary(text, read_until=extract.read_until, note=f"{extract.note} {note}".strip())
+        note, answer_cut = f"{extract.note} {note}".strip(), any(output.cut_off for output in outputs)
+        return Summary(text, None, extract.read_until, note, bool(cut), answer_cut)
 
 
 def _lengths(settings: Settings) -> Settings:

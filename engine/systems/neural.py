@@ -61,10 +61,11 @@ class Neural(System):
             decoding = replace(decoding, min_words=min(decoding.min_words, max(1, words * 3 // 4)), max_words=words)
         model = load_model(self.folder(example.task, settings), device)
         (output,) = model.generate([example.source.content], decoding)
-        text = Text.of(output.text)
+        text = whole = Text.of(output.text)
         if settings["sentences"]:
             text = Text.from_sentences(text.sentences[: settings["sentences"]])
-        return Summary(text, read_until=output.read_until)
+        is_cut = output.cut_off and len(text.spans) == len(whole.spans)
+        return Summary(text, read_until=output.read_until, answer_cut=is_cut)
 
     def folder(self, task: Task, settings: Settings) -> Path:
         if settings.get("model"):

@@ -3,15 +3,18 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
 
 from engine.errors import UserError
-from engine.models.replies import without_thoughts
+from engine.models.chat_requests import deciding
+from engine.models.replies import Reply
 from engine.systems.base import Example, Settings, Summary
 from engine.systems.extractive import extract
 from engine.systems.selectors import WithSelector
 from engine.text import Text
+from engine.text.limits import check_summary_length
+from engine.text.structure import structure_of
 from engine.text.tasks import Task
 
 _INSTRUCTIONS = {
@@ -30,13 +33,28 @@ class Reading:
     note: str = ""
 
 
+@dataclass(frozen=True)
 class Prompted(WithSelector):
+    entry: str = field(default="", kw_only=True)  # of the settings file, if this is one of its several prompts
+
     slow: ClassVar[bool] = True
     extracts: ClassVar[bool] = False
 
     def defaults(self, task: Task) -> dict[str, Any]:
-        most = 64 if task.name == "title" else 512
-        return {"model": "", "prompt": "", "max_tokens": most, "selector": "", "sentences": 0, "words": 0}
+        return {"model": "", "prompt": "", "system_prompt": "", "selector": "", "sentences": 0, "words": 0}
+
+    def deciding(self, settings: Settings) -> Settings:
+        return deciding(settings)
+
+    def with_prompts(self, name: str, prompt: str, system_prompt: str | None = None) -> Self:
+        """Returns the same model under the name SYSTEM/NAME, asked in other words."""
+        prompts = {"prompt": prompt} | ({} if system_prompt is None else {"system_prompt": system_prompt})
+        return replace(
+            self,
+            name=f"{self.entry or self.name}/{name}",
+            entry=self.entry or self.name,
+            preset={**self.preset, **prompts},
+        )
 
     def settings(self, task: Task, given: Settings) -> dict[str, Any]:
         settings = super().settings(task, given)
@@ -44,8 +62,8 @@ class Prompted(WithSelector):
             raise UserError(f'{self.name} names no model. Add model = "NAME" to its entry in the settings file.')
         if settings["prompt"] and settings["prompt"].count("{source}") != 1:
             raise UserError(f"{self.name}'s prompt must hold {{source}} once, where the paper's text goes.")
-        if not settings["max_tokens"]:
-            raise UserError("The setting max_tokens must be at least 1.")
+        if "{source}" in settings["system_prompt"]:
+            raise UserError(f"{self.name}'s system prompt is sent as it is. Put {{source}} in its prompt.")
         return settings
 
     def weights(self, task: Task, settings: Settings) -> str:
@@ -82,20 +100,30 @@ def _beginning(text: str, fits: Callable[[str], bool]) -> str:
     return text[: ends[count - 1]]
 
 
-def summary_of(answer: str, cut_off: bool, reading: Reading, settings: Settings) -> Summary:
-    text = Text.of_lines(without_thoughts(answer))
+def summary_of(reply: Reply, reading: Reading, settings: Settings) -> Summary:
+    check_summary_length(reply.text)
+    text = Text.of_summary(reply.text)
     if not text:
         raise UserError(
-            "it ran out of tokens before it answered. Raise max_tokens." if cut_off else "it answered nothing."
+            "it ran out of tokens before it answered. Raise max_tokens." if reply.cut_off else "it answered nothing."
         )
     summary = kept_to_length(text, settings)
-    stopped = f"It was stopped at {settings['max_tokens']} tokens." if cut_off else ""
-    notes = [reading.note, summary.note or stopped]
-    return replace(summary, read_until=reading.read_until, note=" ".join(filter(None, notes)))
+    is_cut = reply.cut_off and summary.text is text
+    tokens = reply.usage.completion_tokens or settings["max_tokens"]
+    stopped = f"It was stopped at {tokens} tokens." if tokens else "It was stopped at the server's limit."
+    note = " ".join(filter(None, [reading.note, stopped if is_cut else summary.note]))
+    return Summary(summary.text, None, reading.read_until, note, bool(reading.note), is_cut, reply.usage)
 
 
 def kept_to_length(text: Text, settings: Settings) -> Summary:
-    kept = extract(text, range(len(text.spans)), settings).text
-    if len(kept.spans) == len(text.spans):
+    """Ends the text after the last statement that the length allows. Headings and chatter take up none of it."""
+    if not (settings["sentences"] or settings["words"]):
         return Summary(text)
-    return Summary(kept, note=f"Its first {len(kept.spans)} of {len(text.spans)} sentences are kept, for the length.")
+    structure = structure_of(text)
+    stated = structure.statements
+    kept = len(extract(structure.prose, range(len(stated)), settings).text.spans)
+    if kept == len(stated):
+        return Summary(text)
+    spans = text.spans[: stated[kept - 1].sentence + 1]
+    note = f"Its first {kept} of {len(stated)} sentences are kept, for the length."
+    return Summary(Text(text.content[: spans[-1][1]], spans), note=note)

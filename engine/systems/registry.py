@@ -1,6 +1,8 @@
 """Every system, by name. The commands and the pages know no others."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from engine.config import config_path, configured
 from engine.errors import UserError
@@ -15,6 +17,7 @@ from engine.systems.most_cited import MostCited
 from engine.systems.neural import Neural
 from engine.systems.openai_server import OpenAIServer
 from engine.systems.oracle import Oracle
+from engine.systems.prompted import Prompted
 from engine.systems.ranker import Ranker
 from engine.systems.rouge_oracle import RougeOracle
 
@@ -64,15 +67,33 @@ def systems() -> dict[str, System]:
     """The shipped systems, then the user's own."""
     found = {system.name: system for system in SHIPPED}
     for name, entry in configured("systems").items():
-        kind = str(entry.pop("kind", ""))
-        if name in found:
-            raise UserError(f"{config_path()}: {name} is the name of a shipped system. Choose another.")
-        if kind not in KINDS:
-            raise UserError(f"{config_path()}: [systems.{name}] needs a kind, one of: {', '.join(KINDS)}.")
-        if not name.isprintable() or name != name.strip() or not 0 < len(name) <= 100:
-            raise UserError(f"{config_path()}: a system's name is 1 to 100 printable characters, not {name!r}.")
-        description, tasks = str(entry.pop("description", KINDS[kind].description)), entry.pop("tasks", [])
-        only = tuple(map(str, tasks if isinstance(tasks, list) else [tasks]))
-        preset = KINDS[kind].located(entry, config_path().resolve().parent)
-        found[name] = replace(KINDS[kind], name=name, description=description, preset=preset, only=only)
+        for system in _from_entry(name, entry):
+            if system.name in found:
+                taken = "a shipped system" if found[system.name] in SHIPPED else "two systems"
+                raise UserError(f"{config_path()}: {system.name} is the name of {taken}. Choose another.")
+            if not system.name.isprintable() or system.name != system.name.strip() or not 0 < len(system.name) <= 100:
+                raise UserError(
+                    f"{config_path()}: a system's name is 1 to 100 printable characters, not {system.name!r}."
+                )
+            found[system.name] = system
     return found
+
+
+def _from_entry(name: str, entry: dict[str, Any]) -> Sequence[System]:
+    """An entry with `prompts` gives a system for each, and one under its own name only if it has a `prompt` too."""
+    heading, kind = f"{config_path()}: [systems.{name}]", str(entry.pop("kind", ""))
+    if kind not in KINDS:
+        raise UserError(f"{heading} needs a kind, one of: {', '.join(KINDS)}.")
+    made_from = KINDS[kind]
+    description, tasks = str(entry.pop("description", made_from.description)), entry.pop("tasks", [])
+    only = tuple(map(str, tasks if isinstance(tasks, list) else [tasks]))
+    prompts = entry.pop("prompts", None) if isinstance(made_from, Prompted) else None
+    preset = made_from.located(entry, config_path().resolve().parent)
+    system = replace(made_from, name=name, description=description, preset=preset, only=only)
+    if prompts is None or not isinstance(system, Prompted):
+        return [system]
+    if not (
+        prompts and isinstance(prompts, dict) and all(key and isinstance(one, str) for key, one in prompts.items())
+    ):
+        raise UserError(f'{heading} must give each prompt a name, as in prompts = {{short = "In brief: {{source}}"}}.')
+    return [system] * ("prompt" in entry) + [system.with_prompts(key, prompt) for key, prompt in prompts.items()]

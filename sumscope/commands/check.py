@@ -31,18 +31,21 @@ def check(
     config: options.Config = None,
 ) -> None:
     """Find each sentence's evidence, and say whether the source supports it, storing nothing."""
-    checked = pair_checker(settings, device)
+    checked, threads = pair_checker(settings, device)
 
     def answer(pair: "Pair") -> Record:
         found = checked(pair)
         sentences = [asdict(claim) for claim in found.sentences]
         return {"support": found.support, "sentences": sentences, "model": found.model, "notes": found.notes}
 
-    answer_each(file, answer, None if json else _listing, {"support": None, "sentences": []})
+    answer_each(file, answer, None if json else _listing, {"support": None, "sentences": []}, threads)
 
 
-def pair_checker(settings: list[str] | None, device: str) -> Callable[["Pair"], "Support"]:
-    """The model is fetched for the first good pair, so that a mistyped file name costs no download."""
+def pair_checker(settings: list[str] | None, device: str) -> tuple[Callable[["Pair"], "Support"], int]:
+    """Returns the checker, and how many pairs it takes at once.
+
+    The model is fetched for the first good pair, so that a mistyped file name costs no download.
+    """
     from engine.pipeline.checking import support_metric
     from engine.support.checking import check_summary
 
@@ -56,7 +59,7 @@ def pair_checker(settings: list[str] | None, device: str) -> Callable[["Pair"], 
             log.warning("%s: %s", pair.place, note)
         return found
 
-    return checked
+    return checked, max(1, chosen["concurrency"]) if chosen["url"] else 1
 
 
 def _listing(heading: str, record: Record) -> Iterator[str]:

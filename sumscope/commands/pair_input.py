@@ -1,7 +1,7 @@
 """Reads the pairs of a source and a summary that `check` and `suggest` take, and writes an answer for each."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -26,32 +26,48 @@ def answer_each(
     answer: Callable[["Pair"], Record],
     listing: Callable[[str, Record], Iterable[str]] | None,
     failed: Mapping[str, Any],
+    threads: int,
 ) -> None:
     """Writes each answer as a line of JSON, or through `listing`. In JSON, a bad input's line has `failed`'s fields."""
+    from engine.models.chat import asking
+    from engine.pipeline.threads import in_threads_in_order
     from engine.readers.files import stop, unpack, walk
-    from engine.suggestions.pairs import BadPair, read_pairs
+    from engine.suggestions.pairs import BadPair, Pair, read_pairs
 
     outcome, count = Outcome(), 0
     files = unpack("stdin", sys.stdin.buffer, stop) if file == "-" else walk(Path(file).expanduser(), stop)
 
-    def report(error: UserError) -> None:
-        outcome.report(error)
-        if not listing:  # a line for each input keeps the two in step
-            passed = error.passed if isinstance(error, BadPair) else {}
-            terminal.write(json_lines([{**passed, **failed, "error": str(error)}]), None)
+    def pairs_and_faults() -> Iterator[Pair | UserError]:
+        faults: list[UserError] = []
+        for pair in read_pairs(files, faults.append):
+            yield from faults
+            yield pair
+            faults.clear()
+        yield from faults
 
-    for pair in read_pairs(files, report):
+    def answered(pair: Pair | UserError) -> tuple[Pair, Record] | UserError:
+        if isinstance(pair, UserError):
+            return pair
         try:
-            record = answer(pair)
+            return pair, answer(pair)
         except UnavailableError:
             raise
         except UserError as error:
-            report(BadPair(f"{pair.place}: {error}", pair.passed))
-            continue
-        heading = f"summary {pair.passed.get('id', pair.number)}"
-        terminal.write(listing(heading, record) if listing else json_lines([{**pair.passed, **record}]), None)
-        sys.stdout.flush()  # a model takes seconds for each
-        count += 1
+            return BadPair(f"{pair.place}: {error}", pair.passed)
+
+    with asking():
+        for result in in_threads_in_order(answered, pairs_and_faults(), threads):
+            if isinstance(result, UserError):
+                outcome.report(result)
+                if not listing:  # a line for each input keeps the two in step
+                    passed = result.passed if isinstance(result, BadPair) else {}
+                    terminal.write(json_lines([{**passed, **failed, "error": str(result)}]), None)
+                continue
+            pair, record = result
+            heading = f"summary {pair.passed.get('id', pair.number)}"
+            terminal.write(listing(heading, record) if listing else json_lines([{**pair.passed, **record}]), None)
+            sys.stdout.flush()  # a model takes seconds for each
+            count += 1
     if not count and not outcome.problems:
         raise UserError(f'{file}: it is empty. Write one {{"source": ..., "summary": ...}} a line.')
     if outcome.problems:

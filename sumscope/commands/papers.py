@@ -103,6 +103,7 @@ def summarize(
             "text": summary.text.content,
             "selected": summary.selected,
             "read_until": summary.read_until,
+            "usage": summary.usage._asdict() if summary.usage else {},
         }
         terminal.write(json_lines([record]) if json else [f"{name}\n{_indented(summary.text.content)}\n\n"], None)
         made += 1

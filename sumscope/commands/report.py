@@ -28,6 +28,9 @@ def report(
     agreement: Annotated[
         bool, typer.Option("--agreement", help="How far people's answers and labels agree, outside studies.")
     ] = False,
+    usage: Annotated[
+        bool, typer.Option("--usage", help="Add the models' tokens, times, finish reasons and versions.")
+    ] = False,
     metrics: Annotated[
         list[str] | None, typer.Option("--metric", help="Only this one. Repeat it for several.  [default: all]")
     ] = None,
@@ -74,6 +77,7 @@ def report(
         baseline=baseline,
         by=by,
         scale=scale,
+        usage=usage,
         db=db,
     )
     document, drawings = leaderboard_document(board, chosen == "booktabs"), leaderboard_drawings(board)
@@ -95,12 +99,14 @@ def report(
 
 
 def _table(board: "Leaderboard", document: Document) -> Iterator[str]:
-    (table,) = document.tables
+    table, *others = document.tables
     yield f"{document.title}\n\n"
     yield from terminal.columns(table.rows)
     yield f"\n{table.note}\n± is a standard deviation. --format json and csv have 95% intervals.\n"
     if any(standing.partial for standing in board.standings):
         yield "A partial run has under nine tenths of the papers; --common ranks all on those that they share.\n"
+    for other in others:
+        yield from terminal.titled(other)
     yield "\nRuns\n"
     listed = [*((s.run, "") for s in board.standings), *((run, "not shown; see --run") for run in board.older)]
     yield from terminal.columns([["", run.key, run.system, run.described, remark] for run, remark in listed])

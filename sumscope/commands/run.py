@@ -23,6 +23,8 @@ def run(
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
+    ask_again: options.AskAgain = False,
+    dry_run: options.Estimate = False,
     db: options.Db = None,
     config: options.Config = None,
 ) -> None:
@@ -44,7 +46,9 @@ def run(
             jobs=jobs,
             device=device,
             cluster=cluster,
+            ask_again=ask_again,
+            dry_run=dry_run,
             db=db,
             progress=progress,
         )
-    terminal.conclude(outcome, "Summaries")
+    terminal.conclude(outcome, "Summaries", dry_run)

@@ -43,10 +43,12 @@ def score(
     jobs: Annotated[
         int | None, typer.Option(min=1, help="How many processes.  [default: one a core, or one with a model]")
     ] = None,
-    device: Annotated[str, typer.Option(help="Where models run: auto, cpu, cuda or cuda:N.")] = "auto",
+    device: Annotated[str, typer.Option(help="Where models run: auto, cpu, cuda, cuda:N or mps.")] = "auto",
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Score on this Dask scheduler's workers.")
     ] = None,
+    ask_again: options.AskAgain = False,
+    dry_run: options.Estimate = False,
     db: options.Db = None,
     config: options.Config = None,
 ) -> None:
@@ -68,7 +70,9 @@ def score(
             jobs=jobs,
             device=device,
             cluster=cluster,
+            ask_again=ask_again,
+            dry_run=dry_run,
             db=db,
             progress=progress,
         )
-    terminal.conclude(outcome, "Scores")
+    terminal.conclude(outcome, "Scores", dry_run)

@@ -34,6 +34,9 @@ def create(
     ratings: Annotated[list[str] | None, typer.Option("--rating", help="A scale from 1 to 5. Repeatable.")] = None,
     best: Annotated[bool, typer.Option("--best", help="Ask for each paper's best summary.")] = False,
     uniform_case: Annotated[bool, typer.Option("--uniform-case", help="Show all summaries in lower case.")] = False,
+    plain_text: Annotated[
+        bool, typer.Option("--plain-text", help="Show all summaries without headings, lists, emphasis or chatter.")
+    ] = False,
     suggestions: Annotated[bool, typer.Option("--suggestions", help="Show suggested errors.")] = False,
     model_verdicts: Annotated[
         bool, typer.Option("--model-verdicts", help="Show the entailment model's findings.")
@@ -79,6 +82,7 @@ def create(
         ratings=tuple(ratings or ()),
         best=best,
         uniform_case=uniform_case,
+        plain_text=plain_text,
         suggestions=suggestions,
         model_verdicts=model_verdicts,
         questions=tuple(asked),

@@ -32,13 +32,13 @@ def suggest(
 
     if settings and not model:
         raise UserError("--set changes the model's settings, and the rules have none. Add --model.")
-    checked = pair_checker(settings, device) if model else None
+    checked, threads = pair_checker(settings, device) if model else (None, 1)
 
     def answer(pair: "Pair") -> Record:
         found = suggestions.suggest(pair.summary, pair.source, checked(pair) if checked else None)
         return {"suggestions": [_record(one, pair) for one in found]}
 
-    answer_each(file, answer, None if json else _listing, {"suggestions": []})
+    answer_each(file, answer, None if json else _listing, {"suggestions": []}, threads)
 
 
 def _record(one: "Suggestion", pair: "Pair") -> Record:

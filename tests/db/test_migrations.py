@@ -15,7 +15,7 @@ from sqlalchemy import MetaData, NullPool, create_engine, select
 
 import engine
 from db import connection as database
-from db.schema import metadata
+from db.schema import metadata, summaries
 from engine.labels.editing import apply_changes
 from engine.store.connection import connect
 from engine.store.datasets import database_id
@@ -125,3 +125,15 @@ def test_two_new_databases_have_different_identities(new_store):
         with connect(location, create=True):
             pass
     assert database_id(locations[0]) != database_id(locations[1])
+
+
+def test_cuts_that_only_a_note_told_of_are_counted_after_the_upgrade(released):
+    notes = ["It read 3 of 9 sentences, chosen by ranker.", "It was stopped at 512 tokens.", "", "Something else."]
+    with create_engine(database.url_of(released), poolclass=NullPool).begin() as connection:
+        (then := MetaData()).reflect(connection)
+        table = then.tables["summaries"]
+        for number, note in enumerate(notes, 1):
+            connection.execute(table.update().filter_by(id=number).values(note=note, read_until=None if note else 9))
+    with connect(released) as connection:
+        cuts = connection.execute(select(*summaries.c["source_cut", "answer_cut"]).order_by(summaries.c.id).limit(4))
+        assert list(map(tuple, cuts)) == [(True, False), (False, True), (True, False), (False, False)]

@@ -112,10 +112,8 @@ export class Claims {
     const { copied, alignment } = card.data;
     const light = (/** @type {boolean} */ opening) => {
       const evidence = card.checked?.claims.find((one) => one.index === sentence)?.evidence ?? [];
-      this.panes.showEvidence(
-        evidence.length ? evidence : alignment.slice(sentence, sentence + 1),
-        opening ? card : undefined,
-      );
+      const nearest = alignment.slice(sentence, sentence + 1).filter((index) => index !== null);
+      this.panes.showEvidence(evidence.length ? evidence : nearest, opening ? card : undefined);
     };
     light(true);
     if (!card.checked && !copied?.[sentence] && (await this.#loaded())) light(false);

@@ -1,6 +1,7 @@
 // One question of a questionnaire on screen: what is judged, the answers to choose from, and the evidence.
 
 import { h } from "../dom.js";
+import { TextView } from "../text/text.js";
 
 /**
  * Returns the elements of the question at a place. A reference is shown with a whole summary, and is no help with a claim.
@@ -13,14 +14,16 @@ export function stepView({ cards, questions }, place, control, source) {
   const { summary, other, sentence, evidence, opinions } = questions[place];
   const judged = [summary, other].flatMap((one) => cards.filter((card) => card.summary === one));
   const passages = judged.map(({ name, text }, index) => {
-    const characters = Array.from(text?.content ?? "");
-    const sentences = text?.spans.map((span) => characters.slice(...span).join("")) ?? [];
-    const title = sentence === null ? name : `${name}, sentence ${sentence + 1}`;
+    const view = text?.spans.length ? new TextView(text, "summary") : undefined;
+    const earlier = view?.sentences.slice(0, sentence ?? 0).filter((one) => !one.hidden) ?? [];
+    const title = sentence === null ? name : `${name}, sentence ${earlier.length + 1}`;
     const counting = index === 0 && h("span.faint.step-place", {}, `Question ${place + 1} of ${questions.length}`);
     // A sentence comes with the one before it, which "it" or "these" may refer to.
-    const before = sentence ? h("p.before", { dir: "auto" }, sentences[sentence - 1]) : "";
-    const words = (sentence === null ? text?.content : sentences[sentence]) || "The summary is empty.";
-    const body = h(evidence ? "p.judged.single" : "p.judged", { dir: "auto" }, words);
+    const before = earlier.length > 0 && h("p.before", { dir: "auto" }, earlier.at(-1));
+    const body =
+      sentence === null
+        ? h("div.judged", {}, view?.element ?? h("p", {}, "The summary is empty."))
+        : h("p.judged.single", { dir: "auto" }, view?.sentences[sentence]);
     return h("article.passage", { ariaLabel: title }, h("header", {}, h("strong", {}, title), counting), before, body);
   });
   const parts = [h("div.passages", {}, passages), ...opinions.map((one) => h("p.opinion", {}, one)), control.element];

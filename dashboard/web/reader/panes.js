@@ -211,8 +211,8 @@ export class Panes {
     this.element.querySelector(".ss-hit.ss-reached")?.classList.remove("ss-reached");
     this.open(pane);
     const mark = pane.view?.elementAt(start);
-    mark.classList.add("ss-reached");
-    this.reveal(mark);
+    mark?.classList.add("ss-reached");
+    if (mark) this.reveal(mark);
   }
 
   arrange() {

@@ -84,7 +84,7 @@ export class SourcePane {
     const band = (kind, first, count, properties = {}, ...children) =>
       h(`div.${kind}`, { "--top": this.#share(first), "--height": this.#share(count), ...properties }, ...children);
     const lanes = cards.map((card) => {
-      const picks = card.alignment.map((index) => band("pick", index, 1, { "data-sentence": index }));
+      const picks = card.alignment.filter(Number.isInteger).map((index) => band("pick", index, 1, { "data-sentence": index }));
       const unread = Number.isInteger(card.read_until) ? this.#firstUnread(card) : -1;
       const rest = unread >= 0 && band("unread", unread, this.spans.length - unread);
       return h("div.lane", { "--colour": card.colour, title: card.name }, rest, picks);

@@ -24,7 +24,8 @@ export class Stepping {
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
       if (index < 0 || event.shiftKey || !(step || event.key === "Enter")) return;
       event.preventDefault();
-      if (step) return sentences[index + step]?.focus();
+      const onward = step === 1 ? sentences.slice(index + 1) : sentences.slice(0, index).reverse();
+      if (step) return onward.find((sentence) => !sentence.hidden)?.focus();
       getSelection()?.selectAllChildren(sentences[index]);
       chosen?.(index);
     });

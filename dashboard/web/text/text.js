@@ -2,6 +2,7 @@
 // Offsets count code points, as the database's do. JavaScript's own count UTF-16 units.
 
 import { h } from "../dom.js";
+import { Layout } from "./layout.js";
 
 const IN_WORD = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}]/u;
 
@@ -14,6 +15,7 @@ export class TextView {
     this.target = target;
     this.characters = Array.from(text.content);
     this.element = h("div.text", { "data-target": target });
+    this.layout = new Layout(text);
     this.sentences = [];
     this.pieces = []; // the sentences, and the white space between them
 
@@ -26,8 +28,11 @@ export class TextView {
       for (const { title, depth } of headings.get(index) ?? []) {
         this.element.append(h("div.heading", { role: "heading", ariaLevel: depth + 2, "data-depth": depth }, title));
       }
-      if (!paragraph || listed || gap.includes("\n")) this.element.append((paragraph = h(paragraph && !gap.includes("\n") ? "p.runs-on" : "p", { dir: "auto" })));
-      this.sentences.push(h("span.sentence", {}, this.#piece("span", start, end)));
+      this.sentences.push(this.layout.sentence(index, this.#piece("span", start, end)));
+      this.sentences[index].hidden = !this.slice(start, end).trim(); // a study in plain text blanks what is no statement
+      if (!paragraph || (!this.sentences[index].hidden && (listed || gap.includes("\n") || this.layout.breaksAt(index)))) {
+        this.element.append((paragraph = this.layout.paragraph(index, Boolean(paragraph) && !gap.includes("\n"))));
+      }
       paragraph.append(this.sentences[index]);
       done = end;
     });
@@ -41,12 +46,13 @@ export class TextView {
 
   #piece(tag, start, end) {
     const element = h(tag, {}, this.slice(start, end));
-    this.pieces.push({ element, start, end, painted: "[]" });
+    this.pieces.push({ element, start, end, painted: this.layout.styles.length ? "" : "[]" });
     return element;
   }
 
   /** The innermost element that holds the character at an offset, or else the next character that is drawn. */
   elementAt(offset) {
+    while (this.layout.hides(offset)) offset++;
     const piece = this.pieces.find((one) => one.end > offset);
     return piece && pointAt(piece, Math.max(offset, piece.start) + 1)[0].parentElement;
   }
@@ -65,8 +71,8 @@ export class TextView {
       if (painted === piece.painted) continue;
       piece.painted = painted;
       const inner = own.flatMap((mark) => [mark.start, mark.end]).filter((cut) => cut > piece.start && cut < piece.end);
-      const cuts = [...new Set([piece.start, ...inner, piece.end])].sort((a, b) => a - b);
-      redraw(piece, cuts.slice(1).map((end, index) => this.#run(cuts[index], end, own)));
+      const cuts = [...new Set([piece.start, ...inner, ...this.layout.cuts(piece.start, piece.end), piece.end])].sort((a, b) => a - b);
+      redraw(piece, cuts.slice(1).map((end, index) => this.layout.styled(cuts[index], this.#run(cuts[index], end, own))));
     }
   }
 
@@ -90,8 +96,9 @@ export class TextView {
     let start = offsetIn(first, range.startContainer, range.startOffset) ?? first.start;
     let end = offsetIn(last, range.endContainer, range.endOffset) ?? last.end;
     const text = this.characters;
-    while (start < end && /\s/.test(text[start])) start++;
-    while (start < end && /\s/.test(text[end - 1])) end--;
+    const isBlank = (at) => /\s/.test(text[at]) || this.layout.hides(at);
+    while (start < end && isBlank(start)) start++;
+    while (start < end && isBlank(end - 1)) end--;
     if (start === end) return null;
     const splitsWord = (at) => at > 0 && at < text.length && IN_WORD.test(text[at - 1]) && IN_WORD.test(text[at]);
     while (splitsWord(start)) start--;

@@ -46,8 +46,8 @@ def test_a_judges_scores_are_shown_as_a_models_even_without_the_settings_file(db
 
 def test_a_judge_that_is_down_is_given_up_and_the_other_metrics_are_stored(db, judge, caplog):
     judge.first = [(404, {}, b"gone")] * 9
-    outcome = engine.score("plos", "title", ["clarity", "density"], db=db)
-    assert (outcome.stored, len(outcome.problems), len(judge.requests)) == (20, 3, 3)
+    outcome = engine.score("plos", "title", ["clarity", "density"], "lead", settings={"concurrency": 1}, db=db)
+    assert (outcome.stored, len(outcome.problems), len(judge.requests)) == (4, 3, 3)
     assert "clarity was given up" in caplog.text
 
 

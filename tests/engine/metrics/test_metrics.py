@@ -44,8 +44,8 @@ def test_meteor_equals_nltks(papers):
 
 def test_overlap_and_repeat_count_distinct_content_words():
     assert overlap("The pears, the pears and the plums.", "Pears grew.") == 1 / 2
-    assert repeat(["Pears grew.", "Pears fell early."]) == pytest.approx((1 / 2 + 1 / 3) / 2)
-    assert (overlap("Of the.", "Pears."), repeat(["Pears grew."])) == (None, None)
+    assert repeat(Text.of("Pears grew. Pears fell early.")) == pytest.approx((1 / 2 + 1 / 3) / 2)
+    assert (overlap("Of the.", "Pears."), repeat(Text.of("Pears grew."))) == (None, None)
 
 
 def test_the_best_of_several_references_counts_and_none_gives_no_score():

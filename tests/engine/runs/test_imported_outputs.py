@@ -179,6 +179,7 @@ def test_a_dataframe_goes_by_the_ids_in_its_unnamed_index(importing):
     assert {one["paper"]: one["text"] for one in found} == {"a": "One.", "b": "Two."}
 
 
-def test_a_reasoning_models_thoughts_draw_a_warning_and_its_end_mark_goes(importing, caplog):
+def test_a_reasoning_models_thoughts_and_its_end_mark_are_left_out(importing, caplog):
     found = importing("id,summary\na,Let me see.</think>One.\nb,Two.<｜end▁of▁sentence｜>\n", system="x")
-    assert (found["x", "b"], "scored as part of the summary of a." in caplog.text) == ("Two.", True)
+    assert (found["x", "a"], found["x", "b"]) == ("One.", "Two.")
+    assert "thoughts are left out of 1 summary" in caplog.text

@@ -94,7 +94,7 @@ def test_copied_sentences_and_empty_summaries_need_no_model_call(folder_with):
     assert [(claim.support, claim.evidence) for claim in checked.sentences[:1]] == [(1, ("No rat died.",))]
     assert checked.support == 1
     empty = engine.check(" ", SOURCE, settings=unloadable)
-    assert (empty.support, empty.notes) == (0, ["The summary is empty, so its support is 0."])
+    assert (empty.support, empty.notes) == (0, ["The summary is empty, or states nothing, so its support is 0."])
 
 
 def test_headings_bullets_and_bold_type_do_not_change_a_summarys_support(chat_checker):
@@ -102,8 +102,8 @@ def test_headings_bullets_and_bold_type_do_not_change_a_summarys_support(chat_ch
     summary = "## Results\n**Key findings:**\n1. No rat died.\n- Rats **lost weight**."
     checked = engine.check(summary, SOURCE, settings=server.settings)
     assert [(claim.text, claim.copied) for claim in checked.sentences] == [
-        ("1. No rat died.", True),
-        ("- Rats **lost weight**.", False),
+        ("No rat died.", True),
+        ("Rats **lost weight**.", False),
     ]
     assert checked.support == 1
 

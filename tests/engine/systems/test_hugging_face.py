@@ -15,14 +15,16 @@ def summarised(tmp_path, configure, monkeypatch, papers):
     import transformers
     from tokenizers import Tokenizer, models, pre_tokenizers
 
-    def summarise(kind, shape, generation=(), task="abstract", written=None):
+    def summarise(kind, shape, generation=(), task="abstract", written=None, settings=None):
         model = transformers.AutoModelForSeq2SeqLM.from_config(transformers.AutoConfig.for_model(kind, **shape))
         model.generation_config.update(suppress_tokens=[0, 1, 3], forced_bos_token_id=4, **dict(generation))
         model.save_pretrained(tmp_path / kind)
         words = Tokenizer(models.WordLevel({word: n for n, word in enumerate(WORDS)}, "<unk>"))
         words.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
         special = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
-        transformers.PreTrainedTokenizerFast(tokenizer_object=words, **special).save_pretrained(tmp_path / kind)
+        transformers.PreTrainedTokenizerFast(
+            tokenizer_object=words, model_max_length=500 if kind == "t5" else 10**9, **special
+        ).save_pretrained(tmp_path / kind)
         generate, calls = transformers.GenerationMixin.generate, []
 
         def watched(self, given, **options):
@@ -33,7 +35,7 @@ def summarised(tmp_path, configure, monkeypatch, papers):
         configure(f'[systems.own]\nkind = "transformers"\nmodel = "{kind}"\nmax_tokens = 40')
         with monkeypatch.context() as patch:
             patch.setattr(transformers.GenerationMixin, "generate", watched)
-            return engine.summarize(papers[0], "own", task=task), calls[0]
+            return engine.summarize(papers[0], "own", task=task, settings=settings), calls[0]
 
     return summarise
 
@@ -76,3 +78,89 @@ def test_a_limit_is_found_in_a_nested_configuration():
     parts = [transformers.RobertaConfig(max_position_embeddings=514), transformers.BertConfig()]
     assert stated_window(tokenizer, transformers.EncoderDecoderConfig.from_encoder_decoder_configs(*parts)) == 512
     assert stated_window(tokenizer, transformers.Gemma3Config(text_config={"max_position_embeddings": 4000})) == 4000
+
+
+def test_source_tokens_raises_t5s_limit_but_not_past_a_models_positions(summarised):
+    t5 = {"vocab_size": 8, "d_model": 8, "d_kv": 8, "d_ff": 8, "num_layers": 1, "num_heads": 1}
+    t5 |= {"decoder_start_token_id": 1, "eos_token_id": 2}
+    read = [summarised("t5", t5, settings=own)[1]["tokens"] for own in ({}, {"source_tokens": 900})]
+    assert read == [500, 900]
+    assert (
+        summarised("bart", SMALL | {"max_position_embeddings": 64}, settings={"source_tokens": 900})[1]["tokens"] == 64
+    )
+
+
+@pytest.mark.parametrize(
+    ("prompt", "written"),
+    [
+        ("Go", "<|channel> thought Hm <channel|> Pears grew. <eos>"),
+        ("Go <|channel> thought", "Hm <channel|> Pears grew. <eos>"),
+        ("Go <|channel> thought <channel|>", "Pears grew. <eos>"),
+        ("Go <|start|>", "<|channel|> analysis <|message|> Hm <|end|> <|channel|> final <|message|> Pears grew. <eos>"),
+    ],
+)
+def test_thoughts_between_special_tokens_are_no_part_of_the_answer(prompt, written):
+    from types import SimpleNamespace
+
+    import transformers
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    from engine.models.generation import answer_in
+
+    vocabulary = dict.fromkeys(f"{prompt} {written}".split())
+    words = Tokenizer(models.WordLevel({word: n for n, word in enumerate(vocabulary)}, "Go"))
+    words.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    words.add_special_tokens([word for word in vocabulary if word.startswith("<")])
+    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=words)
+    config = SimpleNamespace(is_encoder_decoder=False, model_type="chat")
+    assert answer_in(tokenizer, config, tokenizer.encode(prompt), tokenizer.encode(written)) == "Pears grew."
+
+
+def test_a_gated_models_message_says_to_log_in(monkeypatch):
+    from types import SimpleNamespace
+
+    from huggingface_hub.errors import GatedRepoError
+
+    from engine.models import hub
+
+    def gated(*_, **__):
+        raise GatedRepoError("401 Client Error.", response=SimpleNamespace(headers={}, request=None))
+
+    monkeypatch.setattr("huggingface_hub.model_info", gated)
+    with pytest.raises(engine.UserError, match="is gated.*hf auth login"):
+        hub.fetch("some/gated-model")
+
+
+def test_auto_finds_apples_gpu_where_there_is_no_other(monkeypatch):
+    from engine.models.devices import choose_device, choose_own_device
+
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    monkeypatch.setattr("torch.backends.mps.is_available", lambda: True)
+    assert [choose_device().type, choose_own_device("auto").type, choose_own_device("mps").type] == [
+        "mps",
+        "cpu",
+        "mps",
+    ]
+
+
+@pytest.mark.outside
+@pytest.mark.parametrize("model", ["google-t5/t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"])
+def test_a_run_batches_papers_in_this_process_and_writes_what_each_gets_alone(
+    db, papers, configure, monkeypatch, model
+):
+    import transformers
+
+    configure(f'[systems.hub]\nkind = "transformers"\nmodel = "{model}"\nmax_tokens = 12')
+    alone = [engine.summarize(paper, "hub", "title") for paper in papers]
+    generate, sizes = transformers.GenerationMixin.generate, []
+
+    def watched(self, given, **options):
+        sizes.append(len(given))
+        return generate(self, given, **options)
+
+    monkeypatch.setattr(transformers.GenerationMixin, "generate", watched)
+    assert engine.run("plos", "title", "hub", jobs=2, db=db).stored == 4
+    stored = list(engine.export_outputs("plos", "title", "hub", db=db))
+    assert sizes == [4]
+    assert [(one["text"], one["answer_cut"]) for one in stored] == [(s.text.content, s.answer_cut) for s in alone]
+    assert [one["usage"]["completion_tokens"] for one in stored] == [s.usage.completion_tokens for s in alone]

@@ -106,11 +106,6 @@ def test_a_long_paper_is_cut_or_preselected_and_that_is_reported(papers, chat):
     )
 
 
-def test_a_missing_extra_prints_its_install_command(chat, monkeypatch):
-    monkeypatch.setattr("engine.models.chat.find_spec", lambda name: None)
-    assert "pip install openai" in engine.list_systems()[-1].problem
-
-
 @pytest.mark.outside
 def test_a_hugging_face_model_summarises_what_it_can_read(papers, configure):
     configure(
