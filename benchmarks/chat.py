@@ -63,7 +63,7 @@ def rows(folder: Path) -> Iterator[Row]:
                 asking, ideal = max(server.times) - min(server.times), math.ceil(PAPERS / concurrency) * SECONDS
                 yield Row(
                     f"{PAPERS} {size} papers, {concurrency} in flight: first request to last answer; the whole command",
-                    f"{duration(asking)} ({asking / ideal:.2f}x); {duration(cost.seconds)} ({cost.seconds / ideal:.2f}x)",
+                    "; ".join(f"{duration(taken)} ({taken / ideal:.2f}x)" for taken in (asking, cost.seconds)),
                     f"the ideal: {duration(ideal)}",
                 )
         server.shutdown()

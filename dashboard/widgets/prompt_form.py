@@ -17,7 +17,7 @@ def edited_prompt(task: Task, taken: Collection[str] = ()) -> EditedPrompt | Non
     """Returns the prompt once it is submitted. The name that is offered for it is none of `taken`."""
     systems = editable_systems(task)
     if not systems:
-        notices.aside("No chat model is set up for this task. Name one in the settings file: see docs/systems.md.")
+        notices.aside("No chat model is set up for this task. Name one in the settings file: see docs/chat-models.md.")
         return None
     name = st.selectbox("Start from", list(systems), format_func=told_apart(systems).__getitem__, key="prompt-of")
     system, key = systems[name], f"draft-prompt-{digest([name, task.name])[:12]}"

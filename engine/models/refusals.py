@@ -1,5 +1,6 @@
 """Reads a chat server's refusal: whose fault it is, whether to try again, and what the user can do."""
 
+import json
 import re
 import time
 from collections.abc import Mapping
@@ -42,7 +43,7 @@ class ParameterError(UnavailableError):
 
 def refusal(url: str, status: int, text: str, headers: Mapping[str, str]) -> UserError:
     """`status` is 0 for an error that names none. `text` must have no key in it."""
-    said = " ".join(text.split())[:300]
+    said = " ".join(_message_in(text).split())[:300]
     message = f"{url} answered {status or 'with an error'}: {said}"
     if status == 403 and _FLAGGED.search(text):
         return UserError(f"the server flagged this paper, and would not read it (403): {said}")
@@ -53,13 +54,21 @@ def refusal(url: str, status: int, text: str, headers: Mapping[str, str]) -> Use
     if status == 429 and "insufficient_quota" in text:
         return UnavailableError(message)
     if status == 413 or (_TOO_LONG.search(text) and (status != 429 or "too large" in text)):
+        advised = f"{message.rstrip('. ')}. {_SHORTEN}"
         # llama.cpp fails requests that fit its context one by one, but not together.
-        return PassingError(f"{message} {_SHORTEN}", True) if status >= 500 else UserError(f"{message} {_SHORTEN}")
+        return PassingError(advised, True) if status >= 500 else UserError(advised)
     if status in _WORTH_RETRYING or status >= 500:
         return PassingError(message, status == 429, _seconds_to_wait(headers.get("retry-after", "")))
     if status in _ABOUT_THE_PROMPT:
         return UserError(message)
     return UnavailableError(message) if status else ServerError(message)
+
+
+def _message_in(text: str) -> str:
+    try:
+        return str(json.loads(text)["error"]["message"])
+    except (LookupError, TypeError, ValueError):
+        return text
 
 
 def _seconds_to_wait(retry_after: str) -> float | None:

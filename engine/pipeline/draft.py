@@ -41,7 +41,7 @@ class Draft:
             remark(stand_in)
         edited = [self.edited[task, name] for name in self.tried(task)]
         plans = list(plans_for(example, None, {}, "auto", remark, self.remote))
-        return [*plans, *plans_for(example, edited, {}, "auto", remark)] if edited else plans
+        return [*plans_for(example, edited[::-1], {}, "auto", remark), *plans] if edited else plans
 
     def tried(self, task: str) -> list[str]:
         """Returns the names of the edited prompts, oldest first."""

@@ -77,7 +77,7 @@ def read_line(content: str, start: int, end: int) -> Line:
     marks, emphasis = [(0, first), (first + len(inline.content), len(line))], []
     opened = []
     for child, (at, after) in _placed(inline.children, first):
-        if child.type == "text_special" and child.markup != child.content:
+        if child.type == "text_special" and child.content in "*_#":  # other backslashes are more often TeX's
             marks.append((at, at + 1))
         elif child.nesting == 1:
             marks.append((at, after))

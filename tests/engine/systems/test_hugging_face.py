@@ -127,7 +127,7 @@ def test_a_gated_models_message_says_to_log_in(monkeypatch):
         raise GatedRepoError("401 Client Error.", response=SimpleNamespace(headers={}, request=None))
 
     monkeypatch.setattr("huggingface_hub.model_info", gated)
-    with pytest.raises(engine.UserError, match="is gated.*hf auth login"):
+    with pytest.raises(engine.UserError, match=r"is gated.*hf auth login"):
         hub.fetch("some/gated-model")
 
 
