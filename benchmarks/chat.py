@@ -43,8 +43,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 def _full_papers() -> Iterator[dict[str, Any]]:
     for number, paper in zip(range(PAPERS), cycle(samples())):
-        record = whole(paper) | {"id": f"full-{number}", "title": f"{paper.title.content} {number}", "doi": None}
-        yield record | {"body": [f"This is paper {number}.", *record["body"]]}
+        names = {"id": f"full-{number}", "title": f"{paper.title.content} {number}", "doi": None}
+        yield whole(paper) | names | {"body": [f"This is paper {number}.", *paper.body.sentences]}
 
 
 def rows(folder: Path) -> Iterator[Row]:
@@ -62,7 +62,8 @@ def rows(folder: Path) -> Iterator[Row]:
                 cost = command("run", "--dataset=d", "--task=abstract", *options)
                 asking, ideal = max(server.times) - min(server.times), math.ceil(PAPERS / concurrency) * SECONDS
                 yield Row(
-                    f"{PAPERS} {size} papers, {concurrency} in flight: first request to last answer; the whole command",
+                    f"{PAPERS} {size} papers, {concurrency} in flight to a chat server that takes {SECONDS} s: "
+                    "first request to last answer; the whole command",
                     "; ".join(f"{duration(taken)} ({taken / ideal:.2f}x)" for taken in (asking, cost.seconds)),
                     f"the ideal: {duration(ideal)}",
                 )
