@@ -19,7 +19,7 @@ from engine.text.thoughts import answer_span
 from engine.text.tokens import STOP_WORDS
 from engine.text.topics import is_general, makes_claim, only_introduces, stands_alone
 
-_LABEL = re.compile(r"(?P<label>[^:]{1,100}?)\s?(?P<mark>:(?!\d|//)|\s[-–—]\s|—)[\s:]*(?=[^\s:])")
+_LABEL = re.compile(r"(?P<label>[^:]{1,100}?)\s?(?P<mark>:(?!\d|//)|\s[-–—]\s|—)[\s:]*+(?=\W*\w)")
 _ORNAMENTS = re.compile(
     r"(?:[\s\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f300-\U0001faff]|\d{1,2}[.)](?!\S))+"
 )  # emoji, "2."

@@ -38,6 +38,7 @@ def test_the_same_facts_are_the_same_statements_in_any_layout(name):
         "### 🔍 What the study found\n✅ Yield fell.\n- **Wildlife:** Birds left.",
         "Okay, here’s a summary of the text: Yield fell.\nThe authors also found the following:\n- Birds left.",
         "RESULTS: Yield fell. **Conclusion.** Birds left.\n\nWould you like me to shorten it?\n(Word count: 4)",
+        "introduction: .\nmethods: : Yield fell.\n**Results:** —\nBirds left.",
         "<think>The user wants a summary. Hm</think>Yield fell. [Birds](https://example.org/birds) left.",
     ],
 )
