@@ -218,7 +218,7 @@ def usage_of_runs(connection: Connection, run_ids: Iterable[int]) -> dict[int, d
 def alignments_of_runs(connection: Connection, run_ids: Iterable[int]) -> dict[int, list[int]]:
     """Returns each summary's alignment by its id. All are decoded as one document, which is several times faster."""
     query = select(summaries.c.id, cast(summaries.c.alignment, Text)).where(summaries.c.run_id.in_(list(run_ids)))
-    written = dict(connection.execute(query).tuples().all())
+    written = dict(connection.execute(query).all())
     return dict(zip(written, json.loads(f"[{','.join(written.values())}]"), strict=True))
 
 

@@ -11,7 +11,7 @@ from engine.support.differences import differences
 from engine.support.evidence import find_evidence
 from engine.support.results import Support
 from engine.text import Span, Text
-from engine.text.structure import Statement
+from engine.text.statements import Statement
 
 _TYPES = {"unsupported": "Unsupported", "contradicted": "Wrong claim"}
 
@@ -63,7 +63,7 @@ def finding(span: Span, kind: str, maker: Maker, reason: str, evidence: Iterable
 
 
 def _claim(card: Checkable, statement: Statement, copy_of: int | None, support: Support | None) -> Claim:
-    (index, span, sentence, _), source = statement, card.source
+    index, span, sentence, source = statement.sentence, statement.span, statement.claim, card.source
     judged = support.claim_in(card.text.spans[index]) if support else None
     if copy_of is None:
         evidence = list(judged.evidence_indices if judged else find_evidence(sentence, source))

@@ -11,8 +11,9 @@ from engine.errors import ServerError, UnavailableError, UserError
 _ABOUT_THE_PROMPT = (400, 413, 422)
 _WORTH_RETRYING = (408, 409, 429)  # and every status from 500 on
 _FLAGGED = re.compile(r"flagged|moderation|content.(?:policy|filter)|guardrail|safety|prompt injection", re.IGNORECASE)
+_OF_THE_KEY = re.compile(r"key|token|auth|credential|permission", re.IGNORECASE)
 _TOO_LONG = re.compile(
-    r"""context.(?:length|size|window)|maximum\ context|too\ (?:long|large|many\ tokens)|max.model.len
+    r"""context.(?:length|size|window)|maximum\ context|(?<!tokens\ is\ )too\ (?:long|large|many\ tokens)|max.model.len
     |(?:input|prompt).{0,60}(?:exceeds|must\ be\ <=|longer\ than)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -47,8 +48,10 @@ def refusal(url: str, status: int, text: str, headers: Mapping[str, str]) -> Use
     message = f"{url} answered {status or 'with an error'}: {said}"
     if status == 403 and _FLAGGED.search(text):
         return UserError(f"the server flagged this paper, and would not read it (403): {said}")
-    if status in (401, 403):  # such an answer often quotes a part of the key
+    if status == 401 or (status == 403 and _OF_THE_KEY.search(text[:500])):  # it often quotes a part of the key
         return UnavailableError(f"{url} refused the key ({status}). Check key_variable.")
+    if status == 403:  # a firewall may block some papers for what they say
+        return ServerError(f"{message.rstrip('. ')}. If it refuses every paper, check key_variable.")
     if status in (0, *_ABOUT_THE_PROMPT) and _NOT_TAKEN.search(text) and (parameter := _LIMITS.search(text)):
         return ParameterError(message, parameter[0])
     if status == 429 and "insufficient_quota" in text:

@@ -96,6 +96,7 @@ def score(
         if remote := [plan for plan in plans if plan.remote]:
             with asking(StoredReplies(db, scope.dataset_id)):
                 fill_scores(db, scope, remote, names, chosen, outcome, jobs, progress)
+        renew_default_scores(db, scope, outcome)
     _say_which_are_not_shown(db, scope, plans, runs)
     return outcome
 
@@ -148,7 +149,8 @@ def renew_default_scores(db: Location, scope: Scope, outcome: Outcome) -> None:
     """Scores older summaries under today's signatures where those have changed, as METEOR's does with WordNet."""
     with connect(db) as connection:
         known = [row for row in stored_runs.all_metrics(connection) if references_of(row.signature) in (None, "best")]
-        plans = [MetricPlan(metric, metric.defaults(), metric.signature(metric.defaults())) for metric in DEFAULT]
+        metrics = [replace(metric, scores_reference=True) for metric in DEFAULT]  # a stored reference has them too
+        plans = [MetricPlan(metric, metric.defaults(), metric.signature(metric.defaults())) for metric in metrics]
         changed = [p for p in plans if any(r.name == p.metric.name and r.signature != p.signature for r in known)]
         if not changed:
             return

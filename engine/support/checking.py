@@ -8,7 +8,8 @@ from engine.errors import UserError
 from engine.support.evidence import evidence_index
 from engine.support.results import Claim, Judgement, Support
 from engine.text import Text
-from engine.text.structure import Statement, structure_of
+from engine.text.statements import Statement
+from engine.text.structure import structure_of
 
 
 class Checker(Protocol):
@@ -28,7 +29,7 @@ def check_summary(summary: Text, source: Text, checker: Checker) -> Support:
     judged = dict(zip(written, checker.judge(written, source), strict=True)) if written else {}
     claims = []
     for statement, copy_of in statements_and_copies(summary, source):
-        judgement = judged[statement.text] if copy_of is None else Judgement(1.0, "supported", 1.0, 0.0, (copy_of,))
+        judgement = judged[statement.claim] if copy_of is None else Judgement(1.0, "supported", 1.0, 0.0, (copy_of,))
         start, end = statement.span
         fields = asdict(judgement) | {"start": start, "end": end, "copied": copy_of is not None}
         claims.append(Claim.located(fields, summary, source))
@@ -37,7 +38,7 @@ def check_summary(summary: Text, source: Text, checker: Checker) -> Support:
 
 def written_claims(summary: Text, source: Text) -> list[str]:
     """Returns what a checker is asked about: each statement that is no copy, once."""
-    return list(dict.fromkeys(one.text for one, copy_of in statements_and_copies(summary, source) if copy_of is None))
+    return list(dict.fromkeys(one.claim for one, copy_of in statements_and_copies(summary, source) if copy_of is None))
 
 
 def statements_and_copies(summary: Text, source: Text) -> list[tuple[Statement, int | None]]:
@@ -45,5 +46,5 @@ def statements_and_copies(summary: Text, source: Text) -> list[tuple[Statement, 
     index, found = evidence_index(source), []
     for statement in structure_of(summary).statements:
         copy_of = index.copy_of(summary.sentences[statement.sentence])
-        found.append((statement, index.copy_of(statement.text) if copy_of is None else copy_of))
+        found.append((statement, index.copy_of(statement.claim) if copy_of is None else copy_of))
     return found

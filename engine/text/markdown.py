@@ -17,12 +17,13 @@ BLOCK_MARK = re.compile(r"(?:#{1,6}|[-*+•◦▪‣●–—]|\d{1,2}[.)])\s+(?
 RULE = re.compile(r"\s*+(?:(?:[-*_=|:—─]\s*+){3,}+|(?:```|~~~)[\w-]*\s*)")
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_INLINE_MARK = re.compile(r"[*_\\|]|\]\(")
+_INLINE_MARK = re.compile(r"[*_\\|`]|\]\(")
 _BULLET = re.compile(r"^[•◦▪‣●–—](?=\s)")
 # Prose that Markdown would take for a block: "> 50% died", "1984. It…", and "# patients", where # masks a number.
 _NO_BLOCK = re.compile(r"^(?:>(?!\s+[^\d\s.])|\d(?=\d\d)|#(?=\s+[a-z%]))")
 _GLUED_CLOSING = re.compile(r"(?<=\w)[:：.](?=\*\*\w)")  # "**Design:**Mice", which CommonMark leaves open
 _LINK = re.compile(r"(\[)[^\[\]]{1,300}(\]\(https?://[^\s()]{1,500}\))")
+_CODE = re.compile(r"(?<![`\w])(`)[^`']{1,100}(`)(?![`\w])")
 _ROW = re.compile(r"(\|\s*+).*[^\s|](\s*\|)")
 _MASK = "x"
 
@@ -86,7 +87,8 @@ def read_line(content: str, start: int, end: int) -> Line:
             marks.append((at, after))
             emphasis.append(Emphasis(start + opened.pop(), start + after, child.tag))
     row = _ROW.fullmatch(line)
-    marks += [found.span(group) for found in filter(None, [row, *_LINK.finditer(line)]) for group in (1, 2)]
+    enclosed = filter(None, [row, *_LINK.finditer(line), *_CODE.finditer(line)])
+    marks += [found.span(group) for found in enclosed for group in (1, 2)]
     item = next((token for token in tokens if token.type == "list_item_open"), None)
     is_heading = any(token.type == "heading_open" for token in tokens)
     return Line(

@@ -7,14 +7,14 @@ from engine.text.sentences import Span
 
 # The prompt's template may have supplied the opening mark, so whatever precedes a closing one is thought.
 _CLOSING = re.compile(
-    r"""</(?:think|thinking|thought|seed:think)>|\[/THINK\]
-    |<channel\|>  # Gemma
+    r"""</(?:think|thinking|thought|reasoning|seed:think)>|\[/THINK\]|◁/think▷
+    |<channel\|>|<unused95>  # Gemma, and MedGemma
     |<\|channel\|>\s*final\s*(?:<\|constrain\|>\s*\w+\s*)?<\|message\|>  # gpt-oss
     |assistantfinal  # the same, decoded without its special tokens""",
     re.VERBOSE,
 )
 _OPENING = re.compile(
-    r"""<(?:think|thinking|thought|seed:think)>|\[THINK\]|<\|channel>
+    r"""<(?:think|thinking|thought|reasoning|seed:think)>|\[THINK\]|◁think▷|<\|channel>|<unused94>
     |(?:<\|start\|>assistant)?<\|channel\|>|\Aanalysis(?=[A-Z][a-z])""",
     re.VERBOSE,
 )
@@ -22,10 +22,17 @@ _OPENING = re.compile(
 _UNHEADED = re.compile(r"<\|channel\|>analysis<\|message\|>(?:(?!<\|channel\|>).)*?<\|end\|>", re.DOTALL)
 _END_OF_TURN = re.compile(r"<\|(?:return|end)\|>|<turn\|>")
 _BLOCK = re.compile(r"<(think|thinking|thought)>(?:(?!<\1>).)*?</\1>", re.DOTALL)
+# A summary of a paper on reasoning models may speak of the marks: "between <think> and </think> tags".
+_MENTION = re.compile(
+    r"""(?:(?<=[\w,]\ )|(?<=[`"'“(]))(?:<\w+>[^<\n]{0,30}</\w+>|</?\w+>)(?=[`"'”),.]|\ [a-z])""", re.VERBOSE
+)
 
 
 def answer_span(written: str) -> Span:
     """Returns where the answer is. It is empty if the thoughts were never closed, and all of a text that has none."""
+    masked = _MENTION.sub(lambda found: "x" * len(found[0]), written)
+    if _CLOSING.search(masked) or not _OPENING.match(masked.lstrip()):
+        written = masked
     start = max((found.end() for found in (*_CLOSING.finditer(written), *_UNHEADED.finditer(written))), default=0)
     if start and not written[start:].strip() and (afterthought := _BLOCK.search(written)):
         return answer_span(written[: afterthought.start()])

@@ -16,7 +16,7 @@ _GENERAL = frozenset(
     outcome outlook overall overview paper participant picture big plain point population practical practice primary
     problem procedure purpose question rationale recommendation relevance research researcher result sample scientist
     secondary setting short significance simple size step strength study summary suggested take takeaway home term
-    thought title tl tldr topic trial weakness work one two three four five sentence
+    thing thought title tl tldr topic trial weakness work one two three four five sentence
     """.split()
 )
 _REPORTING = frozenset("found find show showed shown include included summarised summarized used learned know".split())
@@ -31,14 +31,27 @@ _VERBS = _AUXILIARIES | frozenset(
     fell rose grew cut led made took gave kept held beat won lost chose became came went got shrank found saw ate slept
     falls rises grows works fails helps matters leads depends differs varies protects improves worsens persists declines
     worked failed helped died lived survived recovered improved worsened increased decreased declined dropped doubled
+    kills contributes relates responds interacts adapts evolves predicts outperforms occurs exists succeeds survives
     halved tripled slowed stopped differed varied persisted remained responded linked tied associated correlates
     """.split()
 )
 _DETERMINERS = frozenset("a an the no its their our all most more less fewer both every".split())
-_SINGULAR = re.compile(r"(?:ss|us|is|ics|diabetes|species|series|measles|herpes|rabies|aids|news|bias)$")
+_SINGULAR = re.compile(r"(?:ss|us|is|vs|ics|diabetes|species|series|measles|herpes|rabies|aids|news|bias)$")
 _PLURALS = frozenset("mice people children women men bacteria".split())
 _PRONOUNS = frozenset("it its they their them this these those he she".split())
-_QUANTITY = re.compile(r"\d\s?(?:%|percent|-?fold|times\b)|[<>=≤≥]\s?[\d.]|^\d[\d,.]*\s+[a-z]")
+_QUANTITY = re.compile(r"\d\s?(?:%|percent|-?fold|times\b|[x×](?!\w))|[<>=≤≥]\s?[\d.]|^\d[\d,.]*\s+[a-z]")
+_COMPARISON = re.compile(
+    r"\b(?:than|(?:superior|inferior) to|(?:higher|lower|greater|better|worse) (?:in|with|among|after))\b"
+)
+_NO_QUESTION = re.compile(r"WHO [a-z]|WHO [A-Z][a-z]|Whe(?:n|re) [^,]+, ")
+# What narrows a finding to some of those who were studied, or to a time.
+_GROUPS = frozenset(
+    """
+    group arm cohort subgroup placebo control sham baseline men women male female boy girl children infant adult
+    older younger elderly high low day week month year
+    """.split()
+)
+_NAME = re.compile(r"\d|\w[A-Z]|\s[A-Z]\b")
 _LONGEST_TOPIC = 10  # words
 
 
@@ -46,25 +59,37 @@ def is_general(phrase: str) -> bool:
     """Whether it could head a part of any paper's summary, as "Key findings" and "What the study found" could."""
     if len(phrase.split()) > _LONGEST_TOPIC:
         return False
-    said = words(bare(phrase))
-    if not said or (said[0] not in _QUESTIONING and not _AUXILIARIES.isdisjoint(said)):
+    said = words(re.sub(r"(?<=\w) \d{1,2}$", "", bare(phrase)))  # "Finding 2"
+    if not said or (said[0] not in _QUESTIONING and _has_predicate(said)):
         return False
     return is_main_heading(phrase) or (_has_only(said, _GENERAL | _REPORTING) and not STOP_WORDS.issuperset(said))
 
 
 def only_introduces(phrase: str) -> bool:
     """Whether it says nothing but that something follows, as "The main findings were that" does."""
-    return _has_only(words(phrase), _GENERAL | _REPORTING)
+    return _has_only(words(phrase), _GENERAL | _REPORTING | {"based", "provided", "text"})
+
+
+def says_of_whom(label: str, rest: str) -> bool:
+    """Whether a label limits the rest to a group, a time or a thing that it does not name, as "In men" does."""
+    said = words(label)
+    if {*said} <= {*words(rest)}:
+        return False
+    is_name = not label.isupper() and bool(_NAME.search(label))
+    is_group = any(word in _GROUPS or word.removesuffix("s") in _GROUPS for word in said)
+    return is_name or is_group or said[0] in STOP_WORDS - _QUESTIONING - {"the"}
 
 
 def makes_claim(phrase: str) -> bool:
     """Whether words that are set off as a heading assert something: by a verb, a quantity, or as a long sentence."""
+    could_ask = not _NO_QUESTION.match(phrase)
     phrase = bare(phrase) + "." * phrase.endswith(".")
     said = words(phrase)
-    if not said or said[0] in _QUESTIONING or phrase.endswith("?"):
+    if not said or (could_ask and said[0] in _QUESTIONING) or phrase.endswith("?"):
         return False
     is_sentence = phrase.endswith((".", "!", "。")) and (len(said) > 4 or (len(said) > 1 and said[-1].endswith("ed")))
-    return said[0] in _NEGATIONS or is_sentence or bool(_QUANTITY.search(phrase)) or has_clause(phrase)
+    measures = bool(_QUANTITY.search(phrase) or _COMPARISON.search(phrase))
+    return said[0] in _NEGATIONS or is_sentence or measures or has_clause(phrase)
 
 
 def stands_alone(phrase: str) -> bool:
@@ -93,8 +118,14 @@ def has_clause(phrase: str) -> bool:
     return False
 
 
+def _has_predicate(said: list[str]) -> bool:
+    """There is one in "The study included five people", and none in "The study found" or "Things you should know"."""
+    has_object = not _REPORTING.isdisjoint(said[:-1]) and said[-1] not in STOP_WORDS | {"following"}
+    return "you" not in said and (has_object or not _AUXILIARIES.isdisjoint(said))
+
+
 def _is_listed(phrase: str, word: str) -> bool:
-    return bool(re.search(rf"{word}\s?[,:;&/(–—]", phrase, re.IGNORECASE))
+    return bool(re.search(rf"{word}\s?(?:[,:;&/(–—]|vs\b|versus)", phrase, re.IGNORECASE))
 
 
 def _has_only(said: list[str], known: frozenset[str]) -> bool:

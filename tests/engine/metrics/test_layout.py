@@ -1,6 +1,7 @@
 """Layout changes nothing that goes by sentence, and ROUGE and length still see the whole text."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -51,6 +52,14 @@ def test_scores_by_sentence_and_positions_are_the_same_in_chat_style(stored, cha
     )
 
 
+def test_an_item_is_judged_with_the_words_that_lead_its_list(chat_checker):
+    server = chat_checker(lambda claim: {"verdict": "supported" if "X reduced: pain" in claim else "unsupported"})
+    summary = "Drug X reduced:\n- pain\n- swelling"
+    assert engine.score_text(summary, source="Pain fell.", metrics="support", settings=server.settings) == {
+        "support": 0.5
+    }
+
+
 def test_alignments_from_when_headings_counted_are_renewed_by_the_next_run(stored):
     with connect(stored, write=True) as connection:
         connection.execute(update(summaries).filter_by(id=1).values(alignment=[1, 1, 1, 0, 1, 1]))
@@ -58,6 +67,17 @@ def test_alignments_from_when_headings_counted_are_renewed_by_the_next_run(store
     assert positions(stored)[0] == [1, 1, 1, 0, 1, 1]
     engine.run("d", "abstract", "lead", db=stored)
     assert positions(stored) == [[0, 1], [0, 1]]
+
+
+@pytest.mark.parametrize("command", [partial(engine.run, systems="lead"), partial(engine.score, metrics="repeat")])
+def test_reports_show_the_renewed_repeat_though_the_reference_was_scored_before(stored, command):
+    engine.score("d", "abstract", "flesch_kincaid", db=stored)
+    with connect(stored, write=True) as connection:
+        connection.execute(update(metrics).filter_by(name="repeat").values(signature="repeat|distinct|v:1"))
+    command("d", "abstract", db=stored)
+    results = load_results(find_scope(stored, "d", "abstract"), db=stored)
+    assert "of:statements" in results.signatures["repeat"]
+    assert results.reference["repeat"].notna().all()
 
 
 def test_a_correct_list_draws_no_suggestion_and_a_wrong_number_in_it_is_marked_where_it_stands():

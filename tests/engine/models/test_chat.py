@@ -134,6 +134,7 @@ def test_by_default_the_whole_paper_is_sent_and_the_answer_has_no_limit(chat_ser
         (400, "request (9000 tokens) exceeds the available context size (4096 tokens)", "too long.*source_words"),
         (429, "Request too large for this model on tokens per min", "too long.*source_words"),
         (413, "", "too long.*source_words"),
+        (400, "max_tokens is too large: 100000. It supports at most 16384.", "at most 16384.$"),
     ],
 )
 def test_a_refusal_of_one_paper_is_that_papers_fault_and_is_not_retried(chat_server, ask, status, said, cause):
@@ -143,7 +144,7 @@ def test_a_refusal_of_one_paper_is_that_papers_fault_and_is_not_retried(chat_ser
     assert (type(raised.value), len(chat_server.requests)) == (UserError, 1)
 
 
-@pytest.mark.parametrize(("status", "code"), [(403, "forbidden"), (401, "flagged"), (429, "insufficient_quota")])
+@pytest.mark.parametrize(("status", "code"), [(403, "invalid_api_key"), (401, "flagged"), (429, "insufficient_quota")])
 def test_a_refusal_of_the_key_or_the_account_holds_for_every_paper(chat_server, ask, status, code):
     chat_server.first = [error(status, "No.", code=code)]
     with pytest.raises(UnavailableError):

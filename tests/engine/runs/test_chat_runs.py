@@ -139,8 +139,9 @@ def test_check_keeps_its_answers_in_order_with_several_pairs_in_flight(server, c
     assert found == [(0, 0), (1, 1), ("bad", None), (2, 0), (3, 1)]
 
 
-def test_three_papers_that_always_fail_are_reported_and_the_rest_are_done(db, server):
-    server.usual = lambda prompt: (500, {}, b"Boom") if number(prompt) < 3 else "It was safe."
+@pytest.mark.parametrize("status", [500, 403])
+def test_three_papers_that_always_fail_are_reported_and_the_rest_are_done(db, server, status):
+    server.usual = lambda prompt: (status, {}, b"Boom") if number(prompt) < 3 else "It was safe."
     outcome = run(db, concurrency=1, retries=0)
     assert (outcome.stored, len(outcome.problems)) == (PAPERS - 3, 3)
 
