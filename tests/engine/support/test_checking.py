@@ -37,10 +37,11 @@ def folder_with(tmp_path):
 
 @pytest.mark.outside
 def test_each_sentence_gets_its_verdict_and_its_evidence(small):
-    summary = "🧪 The rats were given metformin. The weight of the rats rose. The rats enjoyed cheese."
+    sentences = ["Rats were given metformin.", "The weight of the rats rose.", "The rats enjoyed cheese."]
+    summary = f"🧪 {' '.join(sentences)}"
     checked = engine.check(summary, SOURCE, settings=small)
     assert [claim.verdict for claim in checked.sentences] == ["supported", "contradicted", "unsupported"]
-    assert [summary[claim.start : claim.end] for claim in checked.sentences] == Text.of(summary).sentences
+    assert [summary[claim.start : claim.end] for claim in checked.sentences] == sentences
     assert checked.sentences[1].evidence[0] == "Their weight fell by 10%."
     assert checked.support == pytest.approx(sum(claim.support for claim in checked.sentences) / 3)
 
