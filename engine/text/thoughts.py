@@ -5,23 +5,25 @@ from collections.abc import Sequence
 
 from engine.text.sentences import Span
 
+_TAG = "think|thinking|thought|reasoning|seed:think"
+
 # The prompt's template may have supplied the opening mark, so whatever precedes a closing one is thought.
 _CLOSING = re.compile(
-    r"""</(?:think|thinking|thought|reasoning|seed:think)>|\[/THINK\]|◁/think▷
+    rf"""</(?:{_TAG})>|\[/THINK\]|◁/think▷
     |<channel\|>|<unused95>  # Gemma, and MedGemma
     |<\|channel\|>\s*final\s*(?:<\|constrain\|>\s*\w+\s*)?<\|message\|>  # gpt-oss
     |assistantfinal  # the same, decoded without its special tokens""",
     re.VERBOSE,
 )
 _OPENING = re.compile(
-    r"""<(?:think|thinking|thought|reasoning|seed:think)>|\[THINK\]|◁think▷|<\|channel>|<unused94>
+    rf"""<(?:{_TAG})>|\[THINK\]|◁think▷|<\|channel>|<unused94>
     |(?:<\|start\|>assistant)?<\|channel\|>|\Aanalysis(?=[A-Z][a-z])""",
     re.VERBOSE,
 )
 # llama.cpp leaves out the header of gpt-oss's final channel.
 _UNHEADED = re.compile(r"<\|channel\|>analysis<\|message\|>(?:(?!<\|channel\|>).)*?<\|end\|>", re.DOTALL)
 _END_OF_TURN = re.compile(r"<\|(?:return|end)\|>|<turn\|>")
-_BLOCK = re.compile(r"<(think|thinking|thought)>(?:(?!<\1>).)*?</\1>", re.DOTALL)
+_BLOCK = re.compile(rf"<({_TAG})>(?:(?!<\1>).)*?</\1>", re.DOTALL)
 # A summary of a paper on reasoning models may speak of the marks: "between <think> and </think> tags".
 _MENTION = re.compile(
     r"""(?:(?<=[\w,]\ )|(?<=[`"'“(]))(?:<\w+>[^<\n]{0,30}</\w+>|</?\w+>)(?=[`"'”),.]|\ [a-z])""", re.VERBOSE

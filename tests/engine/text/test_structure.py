@@ -241,6 +241,8 @@ def test_no_word_is_lost_from_the_sentences_or_hidden_as_a_mark(content):
         ("<|channel|>analysis<|message|>Hm.<|end|>A title", "A title"),
         ("analysisWe need a title.assistantfinalA title", "A title"),
         ("A title<think>Was that right?</think>", "A title"),
+        ("A title<reasoning>Was that right?</reasoning>", "A title"),
+        ("A title<seed:think>Was that right?</seed:think>", "A title"),
         ("<unused94>thought\nHm.<unused95>A title", "A title"),
         ("<think>I think so </think> a title", "a title"),
         ("<think>Hm.</think>It opens with a <think> tag.", "It opens with a <think> tag."),
