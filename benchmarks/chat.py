@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import engine
-from benchmarks.inputs import fresh, samples, short, whole, write
+from benchmarks.inputs import fresh, numbered, samples, short, write
 from benchmarks.measuring import Row, command, duration
 
 PAPERS = 200
@@ -43,8 +43,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 def _full_papers() -> Iterator[dict[str, Any]]:
     for number, paper in zip(range(PAPERS), cycle(samples())):
-        names = {"id": f"full-{number}", "title": f"{paper.title.content} {number}", "doi": None}
-        yield whole(paper) | names | {"body": [f"This is paper {number}.", *paper.body.sentences]}
+        yield numbered(paper, "full", number, paper.body.sentences)
 
 
 def rows(folder: Path) -> Iterator[Row]:

@@ -30,13 +30,18 @@ def whole(paper: Paper) -> Record:
     return {**paper.metadata, "id": paper.id, "title": paper.title.content, **parts}
 
 
+def numbered(paper: Paper, kind: str, number: int, body: Iterable[str]) -> Record:
+    """The paper with this body, and with a number that keeps it from being taken for a duplicate."""
+    names = {"id": f"{kind}-{number}", "title": f"{paper.title.content} {number}", "doi": None}
+    return whole(paper) | names | {"body": [f"This is paper {number}.", *body]}
+
+
 def short(count: int) -> Iterator[Record]:
     """Each has 15 sentences of a body, and no two are the same."""
     for number, paper in zip(range(count), cycle(samples())):
         start = number // len(samples()) % len(paper.body.spans)
-        body = [f"This is paper {number}.", *paper.body.sentences[start : start + 14]]
-        names = {"id": f"short-{number}", "title": f"{paper.title.content} {number}", "doi": None}
-        yield whole(paper) | names | {"abstract": paper.abstract.sentences[:3], "body": body}
+        body = paper.body.sentences[start : start + 14]
+        yield numbered(paper, "short", number, body) | {"abstract": paper.abstract.sentences[:3]}
 
 
 def of_length(words: int, skip: int = 0) -> Record:

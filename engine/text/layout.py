@@ -30,8 +30,13 @@ class SetSentence:
     opens_line: bool
     is_indented: bool
     looks_like_heading: bool  # it has a line to itself, which is underlined, or short and unstopped over prose
-    ends_item: bool  # of a list, and nothing stands under that item
+    in_leaf: bool  # a list's item that has nothing under it
     ends_line: bool
+
+    @property
+    def ends_item(self) -> bool:
+        """Whether it closes a leaf, and so has nothing to head."""
+        return self.in_leaf and self.ends_line
 
     @cached_property
     def emphasised(self) -> int:
@@ -70,10 +75,19 @@ def set_sentences(summary: Text) -> Iterator[SetSentence]:
         is_leaf, opens_line = bool(own.line.bullet) and _has_nothing_under(before, own, after), True
         for index, span in own.sentences:
             text, offsets = unmarked(content, *span, own.line.marks)
-            skipped, is_last = found.end() if (found := _ORNAMENTS.match(text)) else 0, span[1] == own.span[1]
+            skipped = found.end() if (found := _ORNAMENTS.match(text)) else 0
             if text[skipped:]:
-                how = opens_line, own.is_indented, heads, is_leaf and is_last, is_last
-                yield SetSentence(index, text[skipped:], offsets[skipped:], own.line, *how)
+                yield SetSentence(
+                    index,
+                    text[skipped:],
+                    offsets[skipped:],
+                    own.line,
+                    opens_line=opens_line,
+                    is_indented=own.is_indented,
+                    looks_like_heading=heads,
+                    in_leaf=is_leaf,
+                    ends_line=span[1] == own.span[1],
+                )
                 opens_line = False
 
 

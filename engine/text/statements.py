@@ -71,7 +71,7 @@ def _role(sentence: SetSentence, needs_label: bool, is_title: bool) -> Role:
     while length := _run_in_heading(sentence, start, needs_label):
         start += length
     text, offsets = sentence.text[start:], sentence.offsets[start:]
-    if not any(map(str.isalnum, text)) or is_chatter(sentence.text) or is_chatter(text):
+    if not any(map(str.isalnum, text)) or is_chatter(sentence.text) or (start and is_chatter(text)):
         return "chatter"
     if text.endswith(":") and only_introduces(text) and not is_general(text):
         return "chatter"
